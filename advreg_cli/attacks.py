@@ -1,0 +1,81 @@
+"""Dual norms, the worst perturbation of an input, and the adversarial risk."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Matrix, Vector, finite_array, number_at_least, regression_data
+from .errors import InputError
+
+MEAN_ABS_NORMAL = math.sqrt(2 / math.pi)
+
+
+def dual_exponent(p: Any) -> float:
+    """The q with 1/p + 1/q = 1."""
+    p = number_at_least("p", p, 1, infinite=True)
+    return math.inf if p == 1 else 1.0 if math.isinf(p) else p / (p - 1)
+
+
+def norm(vector: Vector, q: float) -> float:
+    """The ℓq norm, without overflow at large q."""
+    if q == 2:
+        return math.sqrt(vector @ vector)
+    size = np.abs(vector)
+    if q == 1:
+        return float(size.sum())
+    largest = float(size.max())
+    if math.isinf(q) or largest == 0:
+        return largest
+    return largest * float(((size / largest) ** q).sum()) ** (1 / q)
+
+
+def attacked_risk(risk: Any, mean_abs_error: Any, reach: Any) -> Any:
+    """E(|e| + reach)², Eq. (7), where reach = δ‖β̂‖_q is how far an attack moves a prediction."""
+    return risk + reach * (2 * mean_abs_error + reach)
+
+
+def gaussian_abs_error(variance: float, mean: float = 0.0) -> float:
+    """E|e| for a normal e."""
+    if variance <= 0:
+        return abs(mean)
+    deviation = math.sqrt(variance)
+    z = mean / deviation
+    return MEAN_ABS_NORMAL * deviation * math.exp(-z * z / 2) + mean * math.erf(z / math.sqrt(2))
+
+
+def steepest_direction(coef: Vector, p: float) -> Vector:
+    """The unit vector of the ℓp norm whose product with `coef` is ‖coef‖_q (Prop. 2, corrected)."""
+    q, size = dual_exponent(p), np.abs(coef)
+    if not size.any():
+        return np.zeros_like(coef)
+    direction = np.sign(coef) * (size / size.max()) ** (q - 1)
+    return direction / norm(direction, float(p))
+
+
+def adversarial_risk(
+    X: ArrayLike, y: ArrayLike, coef: ArrayLike, *, p: float, delta: float, intercept: float = 0.0
+) -> float:
+    """Mean of (|y − x·coef − intercept| + δ‖coef‖_q)² over the rows: the squared error under
+    the worst perturbation of each row with ‖Δx‖_p ≤ δ (Lemma 1)."""
+    errors, weights = _errors(X, y, coef, intercept)
+    reach = number_at_least("delta", delta, 0) * norm(weights, dual_exponent(p))
+    return float(attacked_risk(np.mean(errors**2), np.mean(np.abs(errors)), reach))
+
+
+def worst_perturbation(
+    X: ArrayLike, y: ArrayLike, coef: ArrayLike, *, p: float, delta: float, intercept: float = 0.0
+) -> Matrix:
+    """The Δx, shaped like X, that attains `adversarial_risk`."""
+    errors, weights = _errors(X, y, coef, intercept)
+    delta = number_at_least("delta", delta, 0)
+    return np.outer(np.where(errors >= 0, -delta, delta), steepest_direction(weights, p))
+
+
+def _errors(X: ArrayLike, y: ArrayLike, coef: ArrayLike, intercept: float) -> tuple[Vector, Vector]:
+    inputs, target = regression_data(X, y)
+    weights = finite_array("coef", coef, 1)
+    if len(weights) != inputs.shape[1]:
+        raise InputError(f"X has {inputs.shape[1]} columns but coef has {len(weights)} values.")
+    return target - inputs @ weights - intercept, weights

@@ -1,0 +1,93 @@
+"""What a data model provides."""
+
+import math
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from ..attacks import dual_exponent
+from ..errors import NoTheory, suggest
+from ..parameters import LARGEST_COUNT, Component, Count, Positive, number_text, read_number, read_word
+from ..theory import Limit, Population
+from .sample import Sample
+
+SCALINGS = ("none", "sqrt", "sqrtlog")
+
+
+def _read_scaling(value: Any) -> str:
+    word = str(read_word(value)).replace("-", "")
+    if word in SCALINGS:
+        return word
+    try:
+        exponent = read_number(value)
+    except ValueError:
+        raise ValueError(f"expected none, sqrt, sqrtlog or a number. {suggest(word, SCALINGS)}") from None
+    if abs(exponent) > 5:
+        raise ValueError("expected an exponent from -5 to 5")
+    return number_text(exponent)
+
+
+class DataModel(Component):
+    """Everything is computed on unscaled inputs. The runner applies `scaling` afterwards, since a fit
+    of x/η is η times a fit of x at another strength."""
+
+    # Keys that change y alone: all of their values share one draw of X.
+    response_keys: ClassVar[frozenset[str]] = frozenset()
+    # The estimators that this model allows; empty for all.
+    only_estimators: ClassVar[tuple[str, ...]] = ()
+    # False if the attacker acts elsewhere. `population` then describes `Sample.attacked_design`.
+    attacks_features: ClassVar[bool] = True
+
+    n: Count = Field(description="Training rows.")
+    m: Count = Field(0, description="Features. Give this or `ratio`.")
+    ratio: Positive = Field(math.nan, description="m/n; m is rounded to a whole number, at least 1.")
+    scaling: Annotated[str, BeforeValidator(_read_scaling)] = Field(
+        "none", description="Inputs are divided by η(m): `none`, `sqrt`, `sqrtlog`, or a number a for m^a."
+    )
+
+    @model_validator(mode="after")
+    def _settle(self) -> Self:
+        self.__dict__.update(self.sizes())
+        if self.eta == 0:
+            raise ValueError("scaling sqrtlog needs m ≥ 2, since √(log 1) = 0")
+        return self
+
+    def sizes(self) -> dict[str, int]:
+        """The sizes that the config left to be worked out."""
+        if not self.m and math.isnan(self.ratio):
+            raise ValueError("give the number of features, as m or as ratio (m/n)")
+        if self.ratio * self.n > LARGEST_COUNT:
+            raise ValueError(f"ratio × n is above the limit of {LARGEST_COUNT:.0e} features")
+        return {"m": self.m or max(1, round(self.ratio * self.n))}
+
+    @property
+    def eta(self) -> float:
+        if self.scaling == "sqrtlog":
+            return math.sqrt(math.log(self.m))
+        return self.m ** float({"none": 0, "sqrt": 0.5}.get(self.scaling, self.scaling))
+
+    def identity(self) -> dict[str, Any]:
+        return {key: value for key, value in super().identity().items() if key not in ("ratio", "scaling")}
+
+    def draw(self, rng: np.random.Generator) -> Callable[[Any], Sample]:
+        """Draw once. The function returned gives the sample of any model that differs from this one
+        in `response_keys` alone."""
+        raise NotImplementedError
+
+    def population(self) -> Population:
+        raise NoTheory(f"there is no theory for {self.label} data")
+
+    def attack_measures(self, p: float, delta: float) -> dict[str, str]:
+        """For each column that depends on the attack, the measure of a fit that fills it.
+        Raises ValueError for an attack that the model cannot score."""
+        return {"norm_q": f"norm_{number_text(dual_exponent(p))}"}
+
+    def predicted(self, measure: str, limit: Limit) -> float:
+        """The theory's counterpart of `Sample.measure`."""
+        return limit.norm(float(measure.removeprefix("norm_")))
+
+    def draw_entries(self) -> float:
+        """The numbers that one draw holds, for the estimates of time and memory."""
+        return self.n * self.m

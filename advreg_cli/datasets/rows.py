@@ -1,0 +1,67 @@
+"""Real rows, split into a training and a test set."""
+
+import math
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ..arrays import Matrix, Vector
+from ..parameters import AsWord, Count, Positive
+from ..solvers.scales import column_scales
+from .base import DataModel
+from .sample import Sample
+
+
+class RowsModel(DataModel):
+    n: Count = Field(0, description="Training rows; the rest are the test set. Default: four fifths.")
+    m: Count = Field(0, description="Random features or, for `features: columns`, leading columns (default: all).")
+    features: Annotated[Literal["auto", "columns", "fourier"], AsWord] = Field(
+        "auto", description="The columns, or random Fourier features of them. `auto`: Fourier if m or ratio is given."
+    )
+    gamma: Positive = Field(0.6, description="The Fourier features are those of the kernel exp(−gamma·‖x − x′‖²).")
+    split: Annotated[Literal["random", "first"], AsWord] = Field(
+        "random", description="Train on a new random subset in each realization, or on the first n rows."
+    )
+    standardize: bool = Field(True, description="Divide each column by its deviation on the training rows.")
+    center: bool = Field(True, description="Subtract the training mean from each column and from the target.")
+
+    def rows(self) -> tuple[Matrix, Vector]:
+        raise NotImplementedError
+
+    def shape(self) -> tuple[int, ...]:
+        return self.rows()[0].shape
+
+    def sizes(self) -> dict[str, Any]:
+        length, width = self.shape()
+        sized = bool(self.m) or not math.isnan(self.ratio)
+        n = self.__dict__["n"] = self.n or max(1, length * 4 // 5)
+        if n >= length:
+            raise ValueError(f"n = {n} leaves none of the {length} rows to test on")
+        features = self.features if self.features != "auto" else "fourier" if sized else "columns"
+        m = super().sizes()["m"] if sized or features == "fourier" else width
+        if features == "columns" and m > width:
+            raise ValueError(f"m = {m} is more than the {width} columns; features: fourier allows any m")
+        return {"m": m, "features": features}
+
+    def draw(self, rng: np.random.Generator) -> Callable[[Any], Sample]:
+        X, y = self.rows()
+        order = rng.permutation(len(y)) if self.split == "random" else np.arange(len(y))
+        X, y = X[order, : self.m if self.features == "columns" else None], y[order]
+        if self.standardize:
+            X /= column_scales(X[: self.n])
+        if self.center:
+            X -= X[: self.n].mean(axis=0)
+            y -= y[: self.n].mean()
+        if self.features == "fourier":
+            X = X @ rng.normal(scale=math.sqrt(2 * self.gamma), size=(X.shape[1], self.m))
+            X += rng.uniform(0, 2 * math.pi, self.m)
+            np.cos(X, out=X)
+            X *= math.sqrt(2 / self.m)
+        sample = Sample.held_out(np.ascontiguousarray(X), y, self.n)
+        return lambda model: sample
+
+    def draw_entries(self) -> float:
+        length, width = self.shape()
+        return length * (self.m + width)

@@ -1,0 +1,65 @@
+"""One training set, and the means to score a fit of it."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from ..arrays import Matrix, Vector
+from ..attacks import gaussian_abs_error, norm
+from ..solvers.design import Design
+from ..solvers.fit import Fit
+
+T = TypeVar("T")
+
+
+class Sample:
+    """`score` gives a fit's risk and mean absolute error on new rows. `truth` is β, where one exists."""
+
+    def __init__(
+        self, design: Design, y: Vector, score: Callable[[Fit], tuple[float, float]], truth: Vector | None = None
+    ) -> None:
+        self.design, self.y, self.score, self.truth = design, y, score, truth
+        self._shared: dict[Hashable, Any] = {}
+
+    @classmethod
+    def gaussian(
+        cls, design: Design, y: Vector, risk: Callable[[Vector], float], truth: Vector | None = None
+    ) -> Self:
+        """Scored exactly: the error on a new row is normal, with variance `risk(coef)`."""
+
+        def score(fit: Fit) -> tuple[float, float]:
+            variance = risk(fit.coef)
+            return variance + fit.intercept**2, gaussian_abs_error(variance, fit.intercept)
+
+        return cls(design, y, score, truth)
+
+    @classmethod
+    def held_out(cls, X: Matrix, y: Vector, n: int) -> Self:
+        """Trained on the first n rows and scored on the rest."""
+
+        def score(fit: Fit) -> tuple[float, float]:
+            errors = y[n:] - fit.predict(X[n:])
+            return float(np.mean(errors**2)), float(np.mean(np.abs(errors)))
+
+        return cls(Design(X[:n]), y[:n], score)
+
+    def shared(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Work that several fits of this sample need, done once."""
+        if key not in self._shared:
+            self._shared[key] = make()
+        return self._shared[key]
+
+    def ridge(self, penalty: float) -> Vector:
+        return self.design.ridge(self.y, penalty)
+
+    def residual(self, fit: Fit) -> Vector:
+        return self.y - fit.predict(self.design.X)
+
+    def attacked_design(self) -> tuple[Design, Callable[[Vector], Vector]]:
+        """The features as the attacker sees them, and the map from their coefficients to ours."""
+        return self.design, lambda coef: coef
+
+    def measure(self, name: str, fit: Fit) -> float:
+        """A measure that `DataModel.attack_measures` names."""
+        return norm(fit.coef, float(name.removeprefix("norm_")))

@@ -1,0 +1,24 @@
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .. import theory
+from ..solvers.design import Design
+from .base import DataModel
+from .sample import Sample
+
+
+class WeakFeatures(DataModel):
+    """Many noisy copies of the target: y ~ N(0, 1) and x = y·1 + N(0, I), Eq. (9) before scaling."""
+
+    name = "weak-features"
+
+    def draw(self, rng: np.random.Generator) -> Callable[[Any], Sample]:
+        X, y = rng.standard_normal((self.n, self.m)), rng.standard_normal(self.n)
+        X += y[:, None]
+        sample = Sample.gaussian(Design(X), y, lambda coef: float((coef.sum() - 1) ** 2 + coef @ coef))
+        return lambda model: sample
+
+    def population(self) -> theory.Population:
+        return theory.weak_features(self.m)

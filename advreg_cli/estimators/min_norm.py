@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+from typing import Any
+
+from .. import theory
+from ..datasets.sample import Sample
+from ..solvers.fit import Fit
+from .base import Estimator
+
+
+class MinNorm(Estimator):
+    """Least squares; of many solutions, the one of least ℓ2 norm, Eq. (11)."""
+
+    name = "min-norm"
+
+    def fit(self, sample: Sample, companions: Sequence[Any]) -> Fit:
+        return Fit(sample.ridge(0.0))
+
+    def limit(self, population: theory.Population, n: int) -> theory.Limit:
+        return theory.ridge(population, n)

@@ -1,0 +1,97 @@
+"""The base of everything that a config can name, and the types of its values.
+
+Configs reach these models as text, so that `1e-3`, `inf` and `010` mean what people mean by them.
+"""
+
+import math
+import pkgutil
+from functools import cache
+from importlib import import_module
+from typing import Annotated, Any, ClassVar, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+INFINITY_SPELLINGS = {"∞", ".inf", "+.inf", "+∞", "infty"}
+LARGEST_COUNT = 10**12
+
+
+def read_number(value: Any) -> float:
+    text = str(value).strip().replace("−", "-")
+    try:
+        number = math.inf if text.casefold() in INFINITY_SPELLINGS else float(text)
+    except ValueError:
+        number = math.nan
+    if math.isnan(number):
+        advice = " (write a decimal point, and put lists in [brackets])" * ("," in text)
+        raise ValueError(f"expected a number{advice}")
+    return number + 0.0  # −0 and 0 are one value
+
+
+def read_whole_number(value: Any) -> int:
+    if str(value).isdecimal():
+        return int(value)
+    number = read_number(value)
+    if not number.is_integer():
+        raise ValueError("expected a whole number")
+    return int(number)
+
+
+def read_word(value: Any) -> Any:
+    """`Min_Norm` and `min norm` are `min-norm`."""
+    return "-".join(value.casefold().replace("_", " ").split()) if isinstance(value, str) else value
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(number)).removesuffix(".0")
+
+
+def _moderate(number: float) -> float:
+    if number and not 1e-100 <= abs(number) <= 1e100:
+        raise ValueError("expected 0, or a size from 1e-100 to 1e100")
+    return number
+
+
+AsNumber, AsWholeNumber, AsWord = map(BeforeValidator, (read_number, read_whole_number, read_word))
+Number = Annotated[float, AsNumber]
+NonNegative = Annotated[float, Field(ge=0), AsNumber, AfterValidator(_moderate)]
+Positive = Annotated[float, Field(gt=0), AsNumber, AfterValidator(_moderate)]
+Exponent = Annotated[float, Field(ge=1), AsNumber]
+Count = Annotated[int, Field(ge=1, le=LARGEST_COUNT), AsWholeNumber]
+Natural = Annotated[int, Field(ge=0, le=LARGEST_COUNT), AsWholeNumber]
+
+
+class Settings(BaseModel):
+    """Frozen, and strict about keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Component(Settings):
+    """A data model or an estimator. Giving a subclass a `name` is all that registers it."""
+
+    name: ClassVar[str] = ""
+
+    def parameters(self) -> dict[str, Any]:
+        """The values that become columns of the results."""
+        return dict(self.__dict__)
+
+    def identity(self) -> dict[str, Any]:
+        """All that decides what this component computes: what the cache knows it by."""
+        return {"": self.name, **self.parameters()}
+
+    @property
+    def label(self) -> str:
+        """Its name in the results."""
+        return self.name
+
+
+C = TypeVar("C", bound=Component)
+
+
+@cache
+def components_in(package: str, base: type[C]) -> dict[str, type[C]]:
+    """The named subclasses of `base` in the modules of `package`."""
+    modules = pkgutil.iter_modules(import_module(package).__path__, f"{package}.")
+    members = [member for module in modules for member in vars(import_module(module.name)).values()]
+    return {kind.name: kind for kind in members if isinstance(kind, type) and issubclass(kind, base) and kind.name}

@@ -1,0 +1,181 @@
+"""Adversarial training: tries the methods from cheapest to surest, and returns the first certified fit."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import overload
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from ..arrays import Matrix, Vector, number_at_least, regression_data
+from ..attacks import dual_exponent, norm, steepest_direction
+from ..errors import FitError
+from .active_set import refine
+from .conic import solve_with_cvxpy
+from .design import Design
+from .fit import Fit
+from .kernel_newton import solve_in_kernel
+from .problem import Candidate, Problem, relative_gap
+from .threads import one_thread
+from .working_set import solve_from_scratch
+
+
+@overload
+def train_adversarial(X: ArrayLike, y: ArrayLike, *, p: float, delta: float, intercept: bool = ...) -> Fit: ...
+@overload
+def train_adversarial(
+    X: ArrayLike, y: ArrayLike, *, p: float, delta: Sequence[float] | Vector, intercept: bool = ...
+) -> list[Fit]: ...
+@one_thread()
+def train_adversarial(
+    X: ArrayLike, y: ArrayLike, *, p: float, delta: float | Sequence[float] | Vector, intercept: bool = False
+) -> Fit | list[Fit]:
+    """Minimise (1/n) Σ (|yᵢ − xᵢ·β − b| + δ‖β‖_q)²: the squared error under the worst attack
+    with ‖Δx‖_p ≤ δ, where 1/p + 1/q = 1.
+
+    X has shape (n, m) and y shape (n,). The intercept b is neither penalised nor attacked, and is 0
+    unless `intercept`. A list of δ gives a list of fits, which share their work.
+
+    Each fit's relative duality `gap` is at most 1e-8 for p = 2 and ∞, and 1e-6 for other p;
+    `FitError` is raised if that cannot be proved, and `InputError` for bad arguments.
+    """
+    inputs, target = regression_data(X, y)
+    trainer = Trainer(Design(inputs), target, p, intercept)
+    if np.ndim(delta) == 0:
+        return trainer.fit(number_at_least("delta", delta, 0))
+    return trainer.path([number_at_least("delta", value, 0) for value in np.asarray(delta)])
+
+
+class Trainer:
+    """One data set and one p, with the work that all δ share."""
+
+    def __init__(self, design: Design, y: Vector, p: float, intercept: bool = False) -> None:
+        self.q, self.p, self.intercept = dual_exponent(p), float(p), bool(intercept)
+        self.x_mean, self.y_mean = np.zeros(design.m), 0.0
+        if intercept:  # b is free, so centring only renames it
+            (X, self.x_mean), (y, y_mean) = _centre(design.X), _centre(y)
+            design, self.y_mean = Design(X), float(y_mean)
+        self.design, self.y = design, y
+
+    @cached_property
+    def zero_radius(self) -> float:
+        """The least δ at which β̂ = 0: ‖Xᵀy‖_p / ‖y‖₁."""
+        return norm(self.y @ self.design.X, self.p) / (norm(self.y, 1) or 1.0)
+
+    def fit(self, delta: float) -> Fit:
+        return self._uncentre(self._solve(delta, None))
+
+    def path(self, deltas: Sequence[float]) -> list[Fit]:
+        """A fit for each δ, each started from that of the next larger one."""
+        fits: dict[float, Fit] = {}
+        previous = None
+        for delta in sorted(set(deltas), reverse=True):
+            fit = self._solve(delta, previous)
+            fits[delta], previous = self._uncentre(fit), (delta, fit) if fit.coef.any() else None
+        return [fits[delta] for delta in deltas]
+
+    def _uncentre(self, fit: Fit) -> Fit:
+        if not self.intercept:
+            return fit
+        return replace(fit, intercept=fit.intercept + self.y_mean - float(self.x_mean @ fit.coef))
+
+    def _solve(self, delta: float, previous: tuple[float, Fit] | None) -> Fit:
+        problem = Problem(self.design, self.y, self.p, delta, self.intercept)
+        if delta >= self.zero_radius:
+            objective = float(self.y @ self.y) / len(self.y)
+            zero = Candidate(np.zeros(self.design.m), 0.0, self.y, "closed form")
+            return problem.certify(zero) if delta else Fit(zero.coef, 0.0, objective, 0.0, dual=self.y)
+        best = math.inf
+        with np.errstate(all="ignore"):  # a method that breaks down is caught by the certificate
+            fits = map(problem.certify, self._candidates(problem, previous)) if delta else self._least_squares()
+            for fit in fits:
+                if fit.gap <= problem.tolerance:
+                    return fit
+                best = min(best, fit.gap)
+        raise FitError(
+            f"adversarial training with p = {self.p:g} and delta = {delta:g} could not be certified: "
+            f"the least duality gap was {best:.1e}, above {problem.tolerance:g}.",
+            "Bring the columns to similar sizes, or use a larger delta.",
+        )
+
+    def _candidates(self, problem: Problem, previous: tuple[float, Fit] | None) -> Iterator[Candidate]:
+        n, m = problem.X.shape
+        start = None if previous is None else self._warm_start(problem, *previous)
+        if start is None and problem.delta > 0.97 * self.zero_radius:
+            start = self._first_step(problem)
+            yield start[0]
+        if self.q == 2 and n <= max(2 * m, 128):
+            if start is not None:
+                yield from solve_in_kernel(problem, start)
+            yield from solve_in_kernel(problem)
+        elif start is not None and self.q in (1, 2):
+            yield from refine(problem, *start, distant=True)
+        if self.q == 2 and m > n and self._row_space is not None:
+            for candidate in solve_from_scratch(replace(problem, design=self._row_space)):
+                weights = scipy.linalg.lapack.dtrtrs(self._row_space.X, candidate.coef, lower=1, trans=1)[0]
+                yield candidate._replace(coef=weights @ problem.X)
+        yield from solve_from_scratch(problem)
+        yield from self._from_larger_radii(problem)
+        yield from solve_with_cvxpy(problem)
+
+    def _from_larger_radii(self, problem: Problem) -> Iterator[Candidate]:
+        """A tiny δ is hard to solve for directly, but the signs stop changing as δ falls, and a fit
+        that interpolates at one δ is optimal at every smaller one."""
+        delta = problem.delta
+        while (delta := delta * 30) < self.zero_radius:
+            larger = replace(problem, delta=delta)
+            fits = map(larger.certify, solve_from_scratch(larger))
+            fit = min(fits, key=lambda fit: fit.gap, default=None)
+            if fit is None:
+                continue
+            candidate, signs = self._warm_start(problem, delta, fit)
+            if self.q == 1 or (self.q == 2 and not self.design.wide):
+                yield from refine(problem, candidate._replace(dual=fit.dual * (problem.delta / delta)), signs)
+            support = np.flatnonzero(fit.coef)
+            if len(support):  # remove what rounding left of the residuals
+                part, coef = Design(problem.X[:, support]), fit.coef.copy()
+                coef[support] += part.ridge(self.y - part.X @ coef[support])
+                yield candidate._replace(coef=coef, intercept=0.0)
+
+    @cached_property
+    def _row_space(self) -> Design | None:
+        """For p = 2, β lies in the row space of X, so the Cholesky factor of XXᵀ can stand in for X."""
+        gram = self.design.row_gram
+        factor, failed = scipy.linalg.lapack.dpotrf(gram + np.diag(np.full(len(gram), 1e-14 * gram.trace())), lower=1)
+        return None if failed else Design(np.ascontiguousarray(factor))
+
+    def _first_step(self, problem: Problem) -> tuple[Candidate, Vector]:
+        """The best point on the ray along which β̂ leaves zero, if no residual changes sign."""
+        direction, signs = steepest_direction(self.y @ problem.X, self.q), np.sign(self.y)
+        gains = signs * (problem.X @ direction) - problem.delta
+        length = float(np.abs(self.y) @ gains / (gains @ gains))
+        start = Candidate(length * direction, 0.0, self.y - length * signs * gains, "closed form")
+        return start, np.concatenate((signs, np.sign(direction)))
+
+    def _warm_start(self, problem: Problem, delta: float, fit: Fit) -> tuple[Candidate, Vector]:
+        residual = self.y - fit.intercept - problem.X @ fit.coef
+        free = np.abs(residual) > 1e-7 * delta * norm(fit.coef, self.q)
+        signs = np.concatenate((np.sign(residual) * free, np.sign(fit.coef)))
+        return Candidate(fit.coef, fit.intercept, fit.dual, fit.solver), signs
+
+    def _least_squares(self) -> Iterator[Fit]:
+        """δ = 0. No u has Xᵀu = 0 in floating point, so the bound is what a second fit leaves of
+        the residual."""
+        n, X = self.design.n, self.design.X
+        coef = self.design.ridge(self.y)
+        residual = self.y - X @ coef
+        dual = residual - X @ self.design.ridge(residual)
+        objective = float(residual @ residual) / n
+        gap = relative_gap(objective, float(dual @ dual) / n, float(self.y @ self.y) / n)
+        yield Fit(coef, 0.0, objective, gap, dual=dual)
+
+
+def _centre(values: Matrix) -> tuple[Matrix, Vector]:
+    """Values less their mean over the rows, and that mean. A constant column becomes exactly zero."""
+    centred = values - values[0]
+    mean = centred.mean(axis=0)
+    centred -= mean
+    return centred, values[0] + mean
