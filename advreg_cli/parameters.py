@@ -3,7 +3,6 @@
 Configs reach these models as text, so that `1e-3`, `inf` and `010` mean what people mean by them.
 """
 
-import math
 import pkgutil
 from functools import cache
 from importlib import import_module
@@ -11,39 +10,9 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-INFINITY_SPELLINGS = {"∞", ".inf", "+.inf", "+∞", "infty"}
+from .reading import read_number, read_whole_number, read_word
+
 LARGEST_COUNT = 10**12
-
-
-def read_number(value: Any) -> float:
-    text = str(value).strip().replace("−", "-")
-    try:
-        number = math.inf if text.casefold() in INFINITY_SPELLINGS else float(text)
-    except ValueError:
-        number = math.nan
-    if math.isnan(number):
-        advice = " (write a decimal point, and put lists in [brackets])" * ("," in text)
-        raise ValueError(f"expected a number{advice}")
-    return number + 0.0  # −0 and 0 are one value
-
-
-def read_whole_number(value: Any) -> int:
-    if str(value).isdecimal():
-        return int(value)
-    number = read_number(value)
-    if not number.is_integer():
-        raise ValueError("expected a whole number")
-    return int(number)
-
-
-def read_word(value: Any) -> Any:
-    """`Min_Norm` and `min norm` are `min-norm`."""
-    return "-".join(value.casefold().replace("_", " ").split()) if isinstance(value, str) else value
-
-
-def number_text(number: float) -> str:
-    """The shortest text that reads back as the same number."""
-    return repr(float(number)).removesuffix(".0")
 
 
 def _moderate(number: float) -> float:
@@ -71,6 +40,7 @@ class Component(Settings):
     """A data model or an estimator. Giving a subclass a `name` is all that registers it."""
 
     name: ClassVar[str] = ""
+    is_external: ClassVar[bool] = False
 
     def parameters(self) -> dict[str, Any]:
         """The values that become columns of the results."""

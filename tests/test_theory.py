@@ -71,7 +71,9 @@ def test_finite_sizes():
 
 
 def test_misprints_differ_from_the_corrected_formulas():
-    assert printed.latent_risk(200, 400, 1, 0.1, 20) + theory.latent(400, 1, 0.1).sigma2 == pytest.approx(3.42, abs=0.01)
+    assert printed.latent_risk(200, 400, 1, 0.1, 20) + theory.latent(400, 1, 0.1).sigma2 == pytest.approx(
+        3.42, abs=0.01
+    )
     assert printed.equicorrelated_risk(2, 4, 1, 0.5) == near(2)
     search = optimize.minimize_scalar(lambda g: theory.ridge(theory.isotropic(g, 2), 1).risk, bounds=(1.1, 9))
     assert search.x == pytest.approx(theory.best_ratio(2, 1), rel=1e-4)
@@ -97,7 +99,10 @@ def test_reference_values_beyond_the_slides():
     two_levels = theory.Population((Level(0.2, 1, 0.5), Level(1.8, 1, 0.5)), 1)
     limit = theory.adversarial(two_levels, 1, 2, 1)
     assert (limit.risk, limit.norm(2), theory.zero_radius(two_levels, 1)) == near((1.75473, 0.651715, 2.10467))
-    for m, radius, expected in ((100, 0.5, (1.51252, 0.607520, 0.939560)), (400, 1, (2.72940, 0.652985, 1.27271))):
+    for m, radius, expected in (
+        (100, 0.5, (1.51252, 0.607520, 0.939560)),
+        (400, 1, (2.72940, 0.652985, 1.27271)),
+    ):
         limit = theory.adversarial(theory.isotropic(m), 200, inf, radius / sqrt(m))
         assert (limit.risk, limit.norm(1) / sqrt(m), limit.norm(2)) == near(expected)
     wide = theory.isotropic(400)
@@ -133,7 +138,10 @@ def slides_saddle_function(point, ratio, radius, r2, sigma2):
     value += g * sqrt((alpha * b / tau_h) ** 2 + r2) - alpha * tau_h / 2 + b * tau_g / 2
     if mu > C:
         tau = optimize.brentq(
-            lambda t: b / tau_g * t + t * math.erf(t / sqrt(2)) + C * math.exp(-t * t / 2) - mu, 0, mu, xtol=1e-15
+            lambda t: b / tau_g * t + t * math.erf(t / sqrt(2)) + C * math.exp(-t * t / 2) - mu,
+            0,
+            mu,
+            xtol=1e-15,
         )
         value += b**2 * s2 / (2 * ratio * tau_g * (tau_g + b)) * (math.erf(tau / sqrt(2)) - mu * tau)
     return value
@@ -153,7 +161,9 @@ def test_the_limit_is_a_stationary_point_of_the_slides_function(ratio, radius, r
     point = np.array([alpha, b, g, alpha * (1 - u * tail) / (ratio * kappa), kappa * b])
 
     def gradient(at):
-        values = [[slides_saddle_function(at + s * e, ratio, radius, r2, sigma2) for s in (1e-6, -1e-6)] for e in np.eye(5)]
+        values = [
+            [slides_saddle_function(at + s * e, ratio, radius, r2, sigma2) for s in (1e-6, -1e-6)] for e in np.eye(5)
+        ]
         return np.abs(np.diff(values)).max() / 2e-6
 
     assert gradient(point) < 1e-6 < 1e-3 < gradient(point * [1.02, 1, 1, 1, 1])

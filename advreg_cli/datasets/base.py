@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
 from ..attacks import dual_exponent
 from ..errors import NoTheory, suggest
-from ..parameters import LARGEST_COUNT, Component, Count, Positive, number_text, read_number, read_word
+from ..parameters import LARGEST_COUNT, Component, Count, Positive
+from ..reading import number_text, read_number, read_word
 from ..theory import Limit, Population
 from .sample import Sample
 
@@ -48,11 +49,15 @@ class DataModel(Component):
     )
 
     @model_validator(mode="after")
-    def _settle(self) -> Self:
+    def _settle(self, info: ValidationInfo) -> Self:
+        self.prepare(info)
         self.__dict__.update(self.sizes())
         if self.eta == 0:
             raise ValueError("scaling sqrtlog needs m ≥ 2, since √(log 1) = 0")
         return self
+
+    def prepare(self, info: ValidationInfo) -> None:
+        """Fetch whatever the sizes depend on."""
 
     def sizes(self) -> dict[str, int]:
         """The sizes that the config left to be worked out."""

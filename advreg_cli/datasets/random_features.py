@@ -10,7 +10,8 @@ from pydantic import Field, model_validator
 from .. import theory
 from ..arrays import Matrix, Vector
 from ..errors import FitError
-from ..parameters import AsWord, Count, Natural, number_text
+from ..parameters import AsWord, Count, Natural
+from ..reading import number_text
 from ..solvers.design import Design
 from ..solvers.fit import Fit
 from ..theory.random_features import NONLINEAR_VARIANCE, RELU_MEAN, moments, unit_rows

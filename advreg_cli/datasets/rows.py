@@ -18,7 +18,8 @@ class RowsModel(DataModel):
     n: Count = Field(0, description="Training rows; the rest are the test set. Default: four fifths.")
     m: Count = Field(0, description="Random features or, for `features: columns`, leading columns (default: all).")
     features: Annotated[Literal["auto", "columns", "fourier"], AsWord] = Field(
-        "auto", description="The columns, or random Fourier features of them. `auto`: Fourier if m or ratio is given."
+        "auto",
+        description="The columns, or random Fourier features of them. `auto`: Fourier if m or ratio is given.",
     )
     gamma: Positive = Field(0.6, description="The Fourier features are those of the kernel exp(−gamma·‖x − x′‖²).")
     split: Annotated[Literal["random", "first"], AsWord] = Field(

@@ -17,15 +17,17 @@ class Sample:
     """`score` gives a fit's risk and mean absolute error on new rows. `truth` is β, where one exists."""
 
     def __init__(
-        self, design: Design, y: Vector, score: Callable[[Fit], tuple[float, float]], truth: Vector | None = None
+        self,
+        design: Design,
+        y: Vector,
+        score: Callable[[Fit], tuple[float, float]],
+        truth: Vector | None = None,
     ) -> None:
         self.design, self.y, self.score, self.truth = design, y, score, truth
         self._shared: dict[Hashable, Any] = {}
 
     @classmethod
-    def gaussian(
-        cls, design: Design, y: Vector, risk: Callable[[Vector], float], truth: Vector | None = None
-    ) -> Self:
+    def gaussian(cls, design: Design, y: Vector, risk: Callable[[Vector], float], truth: Vector | None = None) -> Self:
         """Scored exactly: the error on a new row is normal, with variance `risk(coef)`."""
 
         def score(fit: Fit) -> tuple[float, float]:

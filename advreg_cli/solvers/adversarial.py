@@ -66,7 +66,7 @@ class Trainer:
         return norm(self.y @ self.design.X, self.p) / (norm(self.y, 1) or 1.0)
 
     def fit(self, delta: float) -> Fit:
-        return self._uncentre(self._solve(delta, None))
+        return self.uncentre(self._solve(delta, None))
 
     def path(self, deltas: Sequence[float]) -> list[Fit]:
         """A fit for each δ, each started from that of the next larger one."""
@@ -74,10 +74,10 @@ class Trainer:
         previous = None
         for delta in sorted(set(deltas), reverse=True):
             fit = self._solve(delta, previous)
-            fits[delta], previous = self._uncentre(fit), (delta, fit) if fit.coef.any() else None
+            fits[delta], previous = self.uncentre(fit), (delta, fit) if fit.coef.any() else None
         return [fits[delta] for delta in deltas]
 
-    def _uncentre(self, fit: Fit) -> Fit:
+    def uncentre(self, fit: Fit) -> Fit:
         if not self.intercept:
             return fit
         return replace(fit, intercept=fit.intercept + self.y_mean - float(self.x_mean @ fit.coef))

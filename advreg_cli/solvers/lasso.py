@@ -92,7 +92,13 @@ class LassoPath:
             y_unit = self.least / 2 / x_unit
             with warnings.catch_warnings(action="ignore"):  # the certificate judges the outcome
                 alphas, _, coefs = lars_path(
-                    part, y / y_unit, Gram="auto", method="lasso", alpha_min=1.0, max_iter=20 * n, copy_X=False
+                    part,
+                    y / y_unit,
+                    Gram="auto",
+                    method="lasso",
+                    alpha_min=1.0,
+                    max_iter=20 * n,
+                    copy_X=False,
                 )
             coefs = coefs * (y_unit / x_unit)
             if len(columns) < m:
@@ -122,9 +128,7 @@ class LassoPath:
         from sklearn.linear_model import lasso_path
 
         with warnings.catch_warnings(action="ignore"):
-            coef = lasso_path(
-                self.design.X, self.y, alphas=[penalty / 2], tol=1e-14, max_iter=100_000
-            )[1][:, 0]
+            coef = lasso_path(self.design.X, self.y, alphas=[penalty / 2], tol=1e-14, max_iter=100_000)[1][:, 0]
         yield self._solve_on_support(coef, penalty)
         yield coef
 

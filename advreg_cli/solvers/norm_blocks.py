@@ -12,8 +12,6 @@ exponent is nearer to linear, and is the one used.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ..arrays import Vector
 from ..attacks import norm
 

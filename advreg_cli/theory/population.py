@@ -116,7 +116,10 @@ def equicorrelated(
         return Population(levels, sigma2)
     entry, shares = math.sqrt(r2 / nonzeros), (1 / m, 1 - 1 / m)
     mean = entry * nonzeros / m
-    groups = Coordinates(nonzeros, (mean, entry - mean), shares), Coordinates(m - nonzeros, (mean, -mean), shares)
+    groups = (
+        Coordinates(nonzeros, (mean, entry - mean), shares),
+        Coordinates(m - nonzeros, (mean, -mean), shares),
+    )
     return Population(levels, sigma2, groups)
 
 

@@ -1,0 +1,75 @@
+"""The commands: parse, call, print. Each imports what it needs when it runs, so that it starts fast."""
+
+import os
+import signal
+import sys
+from types import FrameType
+from typing import Annotated, NoReturn
+
+import typer
+
+from .. import __version__
+from ..errors import AdvregError
+from . import configs, results, sweeps, tables
+from .output import print_error, say
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    sweeps.run,
+    results.plot,
+    results.export,
+    results.check,
+    results.report,
+    tables.fit,
+    tables.attack,
+):
+    app.command()(command)
+app.command("list")(configs.list_configs)
+for command in (configs.show, configs.schema, sweeps.cache):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"advreg {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Linear regression under adversarial attack. Start with: advreg run fig3 --plot"""
+
+
+def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
+    """Every write is atomic, and workers end with their parent, so there is nothing to wait for."""
+    os.write(
+        2,
+        b"\x1b[?25h" * os.isatty(2) + b"\ninterrupted. Finished fits are kept: the same command goes on from there.\n",
+    )
+    os._exit(130)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, _interrupt)
+    signal.signal(signal.SIGTERM, _interrupt)
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # Set before numpy loads: advreg uses one BLAS thread for each task, and starting more takes time and memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app()
+    except AdvregError as error:
+        print_error(error)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        say(f"error: {error.filename or 'the output'}: {error.strerror or error}.")
+        say(
+            "hint: Check the path, its permissions and the free disk space. Finished fits and earlier results are kept."
+        )
+        sys.exit(2)
+    except MemoryError:
+        say("error: there is not enough memory.\nhint: Use a smaller table or sweep, or fewer --jobs.")
+        sys.exit(2)

@@ -1,0 +1,125 @@
+"""plot, export, check, report. None of them runs code that a config names."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+from .output import DEFAULT_OUT, AsJson, Out, print_error, print_json, print_table, say
+
+Names = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[RESULT]...", help="Results folders, or their names under DIR. Default: all."),
+]
+
+
+class Format(StrEnum):
+    pdf = "pdf"
+    png = "png"
+    svg = "svg"
+
+
+def plot(
+    names: Names = None,
+    out: Out = DEFAULT_OUT,
+    formats: Annotated[
+        list[Format] | None,
+        typer.Option("--format", case_sensitive=False, help="Repeatable. Default: pdf and png."),
+    ] = None,
+) -> None:
+    """Draw the figures of stored results, beside them."""
+    from ..results.store import find_results
+
+    raise typer.Exit(0 if draw(find_results(names or [], out), [kind.value for kind in formats or []]) else 2)
+
+
+def draw(folders: Sequence[Path], formats: Sequence[str] = (), jobs: int | None = None) -> bool:
+    """Whether every figure could be drawn."""
+    from ..plotting.render import DEFAULT_FORMATS, figure_path, render_figures
+    from ..progress import progress_bar
+    from ..results.store import load_results
+
+    kinds, outcomes = list(dict.fromkeys(formats or DEFAULT_FORMATS)), {}
+    with progress_bar("Drawing") as advance:
+        for folder, drawn, error in render_figures(folders, kinds, jobs):
+            outcomes[folder] = drawn, error
+            advance(1 / len(folders))
+    for folder in folders:
+        if error := outcomes[folder][1]:
+            print_error(error)
+            continue
+        if missing := load_results(folder).missing():
+            say(f"warning: {folder}: {missing}")
+        print(*(figure_path(folder, kind) for kind in kinds), sep="\n", flush=True)
+    counts = Counter(drawn for drawn, error in outcomes.values() if not error)
+    say(f"Figures: {counts[True]} drawn, {counts[False]} already up to date.")
+    return counts.total() == len(outcomes)
+
+
+def export(
+    name: Annotated[str, typer.Argument(metavar="RESULT", help="A results folder, or its name under DIR.")],
+    out: Out = DEFAULT_OUT,
+) -> None:
+    """Print a stored table as CSV."""
+    from ..results.export import export_csv
+    from ..results.store import find_results, load_results
+
+    results = load_results(find_results([name], out)[0])
+    if missing := results.missing():
+        say(f"warning: {results.folder}: {missing}")
+    export_csv(results, sys.stdout)
+
+
+def check(names: Names = None, out: Out = DEFAULT_OUT, as_json: AsJson = False) -> None:
+    """Test each config's claims on its stored results."""
+    from ..report.claims import check_results
+    from ..results.store import find_results, load_results
+
+    verdicts, status = [], 0
+    for folder in find_results(names or [], out):
+        try:
+            results = load_results(folder)
+            verdicts += check_results(results)
+        except InputError as error:
+            print_error(error)
+            status = 2
+            continue
+        if missing := results.missing():
+            say(f"warning: {folder}: {missing}")
+            status = status or 1
+    if as_json:
+        print_json([asdict(verdict) | {"threshold": verdict.threshold_text, "ok": verdict.ok} for verdict in verdicts])
+    elif verdicts:
+        rows = [
+            (
+                v.result,
+                v.verdict if v.ok else v.verdict.upper(),
+                v.measured_text,
+                v.threshold_text,
+                v.claim + f" [{v.reason}]" * bool(v.reason),
+            )
+            for v in verdicts
+        ]
+        print_table([("result", "verdict", "measured", "threshold", "claim"), *rows])
+    counts = Counter(verdict.verdict for verdict in verdicts)
+    tally = f"{counts['pass']} pass, {counts['refuted']} refuted as expected, {counts['fail']} fail, {counts['undecided']} undecided"
+    say(f"Claims: {tally}." if verdicts else "These results state no claims.")
+    raise typer.Exit(status or int(not all(verdict.ok for verdict in verdicts)))
+
+
+def report(out: Out = DEFAULT_OUT) -> None:
+    """Write one HTML page with every result, DIR/report.html."""
+    from ..report.page import write_report
+    from ..results.store import find_results
+
+    errors = write_report(find_results([], out), out / "report.html")
+    for error in errors:
+        print_error(error)
+    print(out / "report.html")
+    raise typer.Exit(2 if errors else 0)

@@ -1,0 +1,20 @@
+"""What plots and checks read from a stored config. It names no code and no files."""
+
+from pathlib import Path
+from typing import Any
+
+from ..parameters import Settings
+from .claims import Claim
+from .document import Document
+from .figure import Figure
+from .validation import validate
+
+
+class Presentation(Settings):
+    figure: Figure | None = None
+    claims: list[Claim] = []
+
+
+def stored_presentation(config: dict[str, Any], folder: Path) -> Presentation:
+    sections = {key: config[key] for key in Presentation.model_fields if key in config}
+    return validate(Document(f"the config stored in {folder}", folder), (), Presentation, sections)

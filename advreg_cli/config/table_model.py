@@ -1,0 +1,65 @@
+"""The data model that sweeps a user's table."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationInfo
+from pydantic.json_schema import SkipJsonSchema
+
+from ..arrays import Matrix, Vector
+from ..datasets.rows import RowsModel
+from ..parameters import AsWord
+from ..tables.options import ReadOptions
+
+Names = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+@dataclass(frozen=True, eq=False)
+class _Content:
+    """The numbers travel with the model, so workers need no access to the file."""
+
+    X: Matrix
+    y: Vector
+    digest: str
+
+
+class Table(RowsModel):
+    """Your own table, in any format that `advreg fit` reads, over repeated splits into training and test rows."""
+
+    name = "table"
+
+    path: str = Field(description="The file, relative to the config.")
+    target: str = Field(description="The column to predict.")
+    drop: Names = Field((), description="Columns to leave out. This list is not swept.")
+    encode: Names = Field((), description="Columns of categories, to turn into indicators. This list is not swept.")
+    drop_missing: bool = Field(False, description="Leave out rows with a missing value.")
+    decimal: Annotated[Literal["auto", "point", "comma"], AsWord] = Field("auto", description="The decimal mark.")
+    encoding: str = Field("utf-8", description="The text encoding of a CSV file.")
+    sheet: str = Field("", description="The sheet of an xlsx file.")
+    content: SkipJsonSchema[Any] = Field(None, exclude=True)
+
+    def prepare(self, info: ValidationInfo) -> None:
+        from ..tables.dataset import read_dataset
+
+        assert info.context is not None
+        options = ReadOptions(**{key: getattr(self, key) for key in ReadOptions.__dataclass_fields__})
+        loaded, source = info.context["tables"], (info.context["folder"] / self.path, self.target, options)
+        if source not in loaded:
+            dataset = read_dataset(*source)
+            digest = hashlib.blake2b(repr(dataset.X.shape).encode())
+            digest.update(dataset.X.data)
+            digest.update(dataset.y.data)
+            loaded[source] = _Content(dataset.X, dataset.y, digest.hexdigest())
+            info.context["notes"] += dataset.notes
+        self.__dict__["content"] = loaded[source]
+
+    def rows(self) -> tuple[Matrix, Vector]:
+        return self.content.X, self.content.y
+
+    def parameters(self) -> dict[str, Any]:
+        reading = {"content", *ReadOptions.__dataclass_fields__}
+        return {key: value for key, value in super().parameters().items() if key not in reading}
+
+    def identity(self) -> dict[str, Any]:
+        return super().identity() | {"path": self.content.digest, "target": ""}

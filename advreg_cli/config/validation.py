@@ -1,0 +1,76 @@
+"""Pydantic's verdicts, put in the user's terms."""
+
+import typing
+from collections.abc import Collection, Iterable
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from ..errors import InputError, suggest
+from .document import Document, KeyPath
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def keys_of(model: type[BaseModel]) -> list[str]:
+    return [field.alias or name for name, field in model.model_fields.items() if not field.exclude]
+
+
+def known_keys(document: Document, path: KeyPath, given: Any, valid: Collection[str]) -> dict[str, Any]:
+    """The mapping with each key in its proper spelling, whatever its letter case."""
+    if not isinstance(given, dict):
+        raise document.error(path, f"expected keys and values, found {shown(given)}")
+    spellings = {key.casefold(): key for key in valid}
+    mapping: dict[str, Any] = {}
+    for key, value in given.items():
+        proper = key if key in valid else spellings.get(key.strip().casefold().replace("-", "_"))
+        if proper is None:
+            hint = "Put a space after the colon." if ":" in key else suggest(key, valid)
+            raise document.error((*path, key), "unknown key", hint)
+        if proper in mapping:
+            raise document.error((*path, key), f"{proper} is given twice, in two spellings", "Keep one.")
+        mapping[proper] = value
+    return mapping
+
+
+def validate(document: Document, path: KeyPath, model: type[M], values: dict[str, Any], context: Any = None) -> M:
+    try:
+        return model.model_validate(values, context=context)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        cause = error.get("ctx", {}).get("error")
+        place, hint = (*path, *error["loc"]), cause.hint if isinstance(cause, InputError) else ""
+        problem = cause.message if isinstance(cause, InputError) else str(cause or error["msg"])
+        problem = problem.replace("Input should be", "expected")
+        if error["type"] == "missing":
+            problem = "this key is required"
+        elif error["type"] == "extra_forbidden":
+            problem, hint = "unknown key", suggest(str(place[-1]), _nested_keys(model))
+        elif error["type"] == "literal_error":
+            hint = suggest(
+                str(error["input"]),
+                error["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", "),
+            )
+        if (
+            error["loc"]
+            and error["type"] not in ("missing", "extra_forbidden")
+            and not isinstance(error["input"], dict)
+        ):
+            problem, _, advice = problem.partition(". ")
+            problem, hint = f"{problem}, found {shown(error['input'])}", hint or advice
+        raise document.error(place, problem, hint) from None
+
+
+def shown(value: Any) -> str:
+    text = "nothing" if value is None else repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def _nested_keys(annotation: Any, seen: frozenset[type] = frozenset()) -> Iterable[str]:
+    if typing.get_args(annotation):
+        for argument in typing.get_args(annotation):
+            yield from _nested_keys(argument, seen)
+    elif isinstance(annotation, type) and issubclass(annotation, BaseModel) and annotation not in seen:
+        yield from keys_of(annotation)
+        for field in annotation.model_fields.values():
+            yield from _nested_keys(field.annotation, seen | {annotation})

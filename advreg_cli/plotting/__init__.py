@@ -1,0 +1,1 @@
+"""Stored results in, figures out. No figure has code of its own."""

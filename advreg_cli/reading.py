@@ -1,0 +1,37 @@
+"""Numbers and words as people type them."""
+
+import math
+from typing import Any
+
+INFINITY_SPELLINGS = {"∞", ".inf", "+.inf", "+∞", "infty"}
+
+
+def read_number(value: Any) -> float:
+    text = str(value).strip().replace("−", "-")
+    try:
+        number = math.inf if text.casefold() in INFINITY_SPELLINGS else float(text)
+    except ValueError:
+        number = math.nan
+    if math.isnan(number):
+        advice = " (write a decimal point, and put lists in [brackets])" * ("," in text)
+        raise ValueError(f"expected a number{advice}")
+    return number + 0.0  # −0 and 0 are one value
+
+
+def read_whole_number(value: Any) -> int:
+    if str(value).isdecimal():
+        return int(value)
+    number = read_number(value)
+    if not number.is_integer():
+        raise ValueError("expected a whole number")
+    return int(number)
+
+
+def read_word(value: Any) -> Any:
+    """`Min_Norm` and `min norm` are `min-norm`."""
+    return "-".join(value.casefold().replace("_", " ").split()) if isinstance(value, str) else value
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(number)).removesuffix(".0")

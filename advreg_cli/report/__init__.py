@@ -1,0 +1,1 @@
+"""Claims tested on stored results, and the page that shows them."""

@@ -1,0 +1,1 @@
+"""Experiments in, stored results out: plan, execute, cache, assemble."""

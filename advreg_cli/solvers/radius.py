@@ -1,0 +1,97 @@
+"""Choosing the training radius: by the size of pure noise, or by cross-validation."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from ..arrays import Column, Matrix, Vector
+from ..attacks import attacked_risk, dual_exponent, norm
+from ..errors import InputError
+from .adversarial import Trainer
+from .design import Design
+from .fit import Fit
+from .scales import column_scales
+
+NOISE_DRAWS = 200
+NOISE_QUANTILE = 0.95
+PATH_DECADES = 3
+
+# Training rows and their target, to one fit for each strength.
+PathFitter = Callable[[Matrix, Vector], Sequence[Fit]]
+
+
+def noise_radius(trainer: Trainer, seed: int) -> float:
+    """The δ at which a target of pure noise gives β̂ = 0 with probability 0.95: that quantile of
+    ‖Xᵀε‖_p / ‖ε‖₁ over Gaussian ε. The ratio does not depend on the size of the noise."""
+    X, rng = trainer.design.X, np.random.default_rng(seed)
+    n, m = X.shape
+    if n > max(10_000, m):
+        # Xᵀε is exactly N(0, XᵀX), and ‖ε‖₁ is within a percent of its mean.
+        values, vectors = np.linalg.eigh(trainer.design.column_gram)
+        correlations = rng.standard_normal((NOISE_DRAWS, m)) @ (vectors * np.sqrt(values.clip(0))) @ vectors.T
+        ratios = [norm(row, trainer.p) / (n * np.sqrt(2 / np.pi)) for row in correlations]
+    else:
+        ratios = []
+        for _ in range(NOISE_DRAWS // 20):
+            noise = rng.standard_normal((20, n))
+            noise -= noise.mean(axis=1, keepdims=True) * trainer.intercept
+            ratios += [norm(row, trainer.p) / (norm(draw, 1) or 1) for row, draw in zip(noise @ X, noise, strict=True)]
+    return float(np.quantile(ratios, NOISE_QUANTILE))
+
+
+def path_below(largest: float, points: int) -> Vector:
+    """Strengths that rise evenly in their logarithm to the one at which β̂ = 0."""
+    return (largest or 1.0) * np.logspace(-PATH_DECADES, 0, points)
+
+
+def shuffled_folds(n: int, count: int, seed: int) -> Iterator[tuple[Column, Column]]:
+    """The training and the test rows of each fold."""
+    if not 2 <= count <= n:
+        raise InputError(
+            f"cross-validation needs from 2 folds to as many as rows; there are {count} folds and n_samples = {n} rows."
+        )
+    folds = np.random.default_rng(seed).permutation(n) % count
+    return ((np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(count))
+
+
+def adversarial_path(p: float, radii: Vector, intercept: bool) -> PathFitter:
+    return lambda X, y: Trainer(Design(X), y, p, intercept).path(radii.tolist())
+
+
+class CrossValidation:
+    """Held-out errors of a path of fits. With `standardize`, each fold scales the columns by its own
+    training rows, and an attack is measured in those units."""
+
+    def __init__(
+        self,
+        X: Matrix,
+        y: Vector,
+        fit_path: PathFitter,
+        folds: Sequence[tuple[Column, Column]],
+        *,
+        p: float,
+        standardize: bool,
+        advance: Callable[[float], None] = lambda share: None,
+    ) -> None:
+        moments = []
+        for train, test in folds:
+            inputs = X[train]
+            scales = column_scales(inputs) if standardize else np.ones(X.shape[1])
+            inputs /= scales
+            fits = fit_path(inputs, y[train])
+            coefs = np.array([fit.coef for fit in fits])
+            errors = y[test] - (coefs / scales) @ X[test].T - np.array([[fit.intercept] for fit in fits])
+            moments.append(
+                [
+                    np.mean(errors**2, axis=1),
+                    np.mean(np.abs(errors), axis=1),
+                    [norm(c, dual_exponent(p)) for c in coefs],
+                ]
+            )
+            advance(1 / len(folds))
+        self._risk, self._abs_error, self._norm = np.array(moments).transpose(1, 0, 2)
+        self._weights = [len(test) for _, test in folds]
+
+    def risk(self, delta: float = 0.0) -> Vector:
+        """For each strength, the mean squared error on held-out rows under an attack of radius δ."""
+        return np.average(attacked_risk(self._risk, self._abs_error, delta * self._norm), axis=0, weights=self._weights)

@@ -1,0 +1,1 @@
+"""A user’s own table: reading it, fitting it, and attacking the saved model."""

@@ -1,0 +1,23 @@
+"""How to read a table, and the limits on its size."""
+
+from dataclasses import dataclass
+
+MOST_BYTES = 4_000_000_000
+MOST_CELLS = 250_000_000
+MOST_COLUMNS = 200_000
+MOST_CATEGORIES = 1_000
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    drop: tuple[str, ...] = ()
+    encode: tuple[str, ...] = ()
+    drop_missing: bool = False
+    decimal: str = "auto"
+    encoding: str = "utf-8"
+    sheet: str = ""
+
+
+def name_key(name: str) -> str:
+    """Names match whatever their letter case and spacing."""
+    return " ".join(name.casefold().split())

@@ -1,0 +1,21 @@
+title: Weak features
+caption: >
+  Each feature is a noisy copy of the target. Whether the features are averaged or fitted, the risk
+  falls as they are added while the ℓ∞ adversarial risk grows without bound.
+data:
+  model: weak-features
+  n: 100
+  ratio: {from: 0.1, to: 100, points: 60, spacing: log}
+  scaling: sqrt
+estimator: [equal-weights, min-norm]
+attack: {p: inf, delta: 0.1}
+figure: {y: [risk, adv_risk], columns: estimator}
+claims:
+  - {says: With equal weights the risk is 1/m,
+     of: {risk: 1, m: 1}, where: {estimator: equal-weights}, error: true, at_most: 1e-9}
+  - {says: With equal weights the ℓ∞ adversarial risk is 1/m + 2√(2/π)·δ + δ²m,
+     of: {adv_risk: 1, predicted_adv_risk: -1}, where: {estimator: equal-weights}, error: true, at_most: 1e-9}
+  - {says: The minimum-norm risk at m/n = 100 is under 0.3 of that at 10,
+     of: risk, where: {estimator: min-norm}, at: 100, versus: {at: 10}, at_most: 0.3}
+  - {says: The minimum-norm ℓ∞ adversarial risk grows like m, of: adv_risk, where: {estimator: min-norm},
+     over: {from: 10, to: 100}, take: slope, at_least: 0.9, at_most: 1.1}

@@ -1,0 +1,37 @@
+title: The ℓ1 norm under four kinds of regularisation
+caption: >
+  Latent data with η = √m. Ridge and ℓ2 training let the ℓ1 norm grow with m, unless the radius is large
+  enough to give β̂ = 0. The lasso and ℓ∞ training drive it to zero.
+realizations: 6
+data:
+  model: latent
+  n: 100
+  ratio: {from: 0.316, to: 10, points: 60, spacing: log}
+  sigma2: 0.01
+  scaling: sqrt
+estimator:
+  - {name: ridge, penalty: [0.01, 0.03, 0.05, 0.1, 0.3, 0.5, 1]}
+  - {name: lasso, penalty: {from: 0.04, to: 0.16, points: 7}}
+  - {name: adversarial, p: 2, delta: [0.01, 0.05, 0.08, 0.1, 0.2, 0.3, 0.4]}
+  - {name: adversarial, p: inf, delta: {from: 0.02, to: 0.08, points: 7}}
+figure:
+  y: norm_1
+  yscale: linear
+  wrap: 2
+  panels:
+    - where: {estimator: ridge}
+    - where: {estimator: lasso}
+    - where: {train_p: 2}
+    - where: {train_p: inf}
+claims:
+  - {says: "As printed: ridge's ℓ1 norm grows like m", printed: true,
+     of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.8}
+  - {says: "Corrected: it grows like √m",
+     of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.3, at_most: 0.7}
+  - {says: So it does under ℓ2 training with δ ≤ 0.1, of: norm_1, where: {train_p: 2, train_delta: {to: 0.1}},
+     over: {from: 2, to: 10}, take: slope, at_least: 0.3, at_most: 0.7}
+  - {says: ℓ2 training with δ = 0.4 gives β̂ = 0 from m = n on,
+     of: norm_1, where: {train_p: 2, train_delta: 0.4}, over: {from: 1}, at_most: 0, share: 0.9}
+  - {says: The lasso at 0.16 gives β̂ = 0 at m/n = 10, of: norm_1, where: {penalty: 0.16}, at: 10, at_most: 0}
+  - {says: So does ℓ∞ training with δ = 0.08,
+     of: norm_1, where: {train_p: inf, train_delta: 0.08}, at: 10, at_most: 0}

@@ -1,0 +1,23 @@
+title: Double descent on the diabetes data
+caption: >
+  Minimum-norm fits of random Fourier features to 300 patients, tested on the other 142. Error and norm
+  peak at m = n. Lines are medians, and bands reach the quartiles.
+data:
+  model: diabetes
+  n: 300
+  ratio: {from: 0.1, to: 100, points: 50, spacing: log}
+  features: fourier
+  gamma: 0.6
+  split: first
+  center: false
+also:
+  - data: {ratio: 1}
+figure:
+  marks: band
+  panels: [{y: risk, ylabel: test mean squared error}, {y: norm_2}]
+claims:
+  - {says: The test error at m = n is over 10 times that at m/n = 0.5 and 2,
+     of: risk, at: 1, versus: {at: [0.5, 2], take: max}, at_least: 10}
+  - {says: The norm there is over 5 times as large, of: norm_2, at: 1, versus: {at: [0.5, 2], take: max}, at_least: 5}
+  - {says: The test error at m/n = 10 is below the best with m < n,
+     of: risk, at: 10, versus: {over: {to: 0.999}, take: min}, at_most: 1}

@@ -1,0 +1,47 @@
+title: The three regimes of ℓ2 adversarial training
+caption: >
+  A small radius returns the minimum-norm interpolator, a large one β̂ = 0, and between them a share of the
+  residuals is exactly zero (shading). Marks are each data set's own borders, and lines their large-size values.
+realizations: 40
+data: {model: isotropic, n: 200, ratio: [0.25, 0.5, 1, 1.25, 1.5, 2, 3, 5]}
+estimator: {name: adversarial, p: 2, delta: 1, unit: [zero, interpolation]}
+also:
+  - realizations: 0
+    data: {ratio: {from: 0.2, to: 5, points: 60, spacing: log}}
+    estimator:
+      - {name: adversarial, p: 2, delta: {from: 0.02, to: 4, points: 60, spacing: log}}
+      - {name: adversarial, p: 2, delta: 1, unit: [zero, interpolation]}
+  - realizations: 1
+    data: {ratio: 2}
+    estimator:
+      - min-norm
+      - {name: adversarial, p: 2, unit: interpolation, delta: [0.9, 2]}
+      - {name: adversarial, p: 2, unit: zero, delta: [0.9, 1.1]}
+figure:
+  x: ratio
+  y: radius
+  xlim: [0.2, 5]
+  ylim: [0.02, 4]
+  layers:
+    - {where: {unit: absolute}, y: train_delta, heat: zero_residuals}
+    - {where: {unit: zero, train_delta: 1}, label: all coefficients 0 above}
+    - {where: {unit: interpolation, train_delta: 1, ratio: {from: 1.001}}, label: interpolation below}
+    - {where: {unit: absolute, ratio: 5, train_delta: {to: 1}}, label: peak of the risk,
+       x: predicted_peak_ratio, y: train_delta, along: train_delta}
+claims:
+  - {says: The radius that gives β̂ = 0 is within 6% of its formula,
+     of: {radius: 1, predicted_radius: -1}, where: {unit: zero, train_delta: 1}, error: true, at_most: 0.06}
+  - {says: The radius where interpolation ends is within 15% of its formula, of: {radius: 1, predicted_radius: -1},
+     where: {unit: interpolation, train_delta: 1}, over: {from: 1.25}, error: true, at_most: 0.15}
+  - {says: The peak lies past m = n, of: predicted_peak_ratio,
+     where: {unit: absolute, ratio: 5}, along: train_delta, at: [0.02, 0.1, 0.3, 1], at_least: 1.001}
+  - {says: It moves right as the radius grows, of: predicted_peak_ratio,
+     where: {unit: absolute, ratio: 5}, along: train_delta, over: {to: 1}, steps: train_delta, at_least: 1.0001}
+  - {says: At 0.9 of the lower border the fit interpolates,
+     of: zero_residuals, where: {unit: interpolation, train_delta: 0.9}, at_least: 1}
+  - {says: Its norm is then that of the minimum-norm fit, of: norm_2, where: {unit: interpolation, train_delta: 0.9},
+     versus: {where: {estimator: min-norm}}, at_least: 0.999999, at_most: 1.000001}
+  - {says: At twice that border it no longer interpolates,
+     of: zero_residuals, where: {unit: interpolation, train_delta: 2}, at_most: 0.99}
+  - {says: At 0.9 of the upper border β̂ is not 0, of: norm_2, where: {unit: zero, train_delta: 0.9}, at_least: 0.001}
+  - {says: At 1.1 of it β̂ is 0, of: norm_2, where: {unit: zero, train_delta: 1.1}, at_most: 0}
