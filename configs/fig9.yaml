@@ -15,6 +15,7 @@ estimator:
 attack: {p: inf, delta: 0.01}
 figure:
   theory: [line, measured-band]
+  ylim: [0.25, 40]
   wrap: 2
   panels:
     - where: {estimator: ridge}

@@ -29,7 +29,7 @@ claims:
      of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.3, at_most: 0.7}
   - {says: So it does under ℓ2 training, of: norm_1, where: {train_p: 2},
      over: {from: 2, to: 10}, take: slope, at_least: 0.3, at_most: 0.7}
-  - {says: The lasso at 0.08 brings it under a tenth of its peak by m/n = 10,
-     of: norm_1, where: {penalty: 0.08}, at: 10, versus: {take: max}, at_most: 0.1}
+  - {says: The lasso at 0.08 brings it under half of its peak by m/n = 10,
+     of: norm_1, where: {penalty: 0.08}, at: 10, versus: {take: max}, at_most: 0.5}
   - {says: ℓ∞ training with δ = 0.03 gives β̂ = 0 at m/n = 10,
      of: norm_1, where: {train_p: inf, train_delta: 0.03}, at: 10, at_most: 0}

@@ -18,10 +18,10 @@ claims:
   - {says: So is the ℓ2 norm,
      of: {norm_2: 1, predicted_norm_2: -1}, over: off-peak, error: true, at_most: 0.1, share: 0.9}
   - {says: "As printed: for r > σ the risk has a local minimum at m/n = r/(r + σ)", printed: true,
-     of: predicted_risk, where: {r2: [2, 4]}, over: {from: 1.1}, take: argmin,
+     of: predicted_risk, where: {r2: [2, 4]}, over: {from: 1.01}, take: argmin,
      versus: {of: printed_best_ratio, take: mean}, at_least: 0.95, at_most: 1.05}
   - {says: "Corrected: it is at r/(r − σ)",
-     of: predicted_risk, where: {r2: [2, 4]}, over: {from: 1.1}, take: argmin,
+     of: predicted_risk, where: {r2: [2, 4]}, over: {from: 1.01}, take: argmin,
      versus: {of: predicted_best_ratio, take: mean}, at_least: 0.95, at_most: 1.05}
   - {says: "For r ≤ σ there is none, and the risk keeps falling",
-     of: predicted_risk, where: {r2: [0.5, 1]}, over: {from: 1.1}, steps: ratio, at_most: 1}
+     of: predicted_risk, where: {r2: [0.5, 1]}, over: {from: 1.01}, steps: ratio, at_most: 1}

@@ -57,7 +57,9 @@ class Kind(Generic[T]):
         check_grid_size(document, path, math.prod(map(len, axes.values())))
         # The order of the keys in the file has no bearing on the order of the rows.
         keys = [key for key in self.keys if key in axes]
-        return [self.build(dict(zip(keys, point, strict=True))) for point in itertools.product(*map(axes.get, keys))]  # type: ignore[arg-type]
+        return [
+            self.build(dict(zip(keys, point, strict=True))) for point in itertools.product(*(axes[key] for key in keys))
+        ]
 
 
 def check_grid_size(document: Document, path: KeyPath, size: int) -> None:

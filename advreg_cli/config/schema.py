@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from ..parameters import Component
+from ..parameters import Component, Settings
 from .claims import Claim
 from .experiment import Config, Variation
 from .figure import Figure
@@ -18,8 +18,8 @@ ONE_OR_MANY = ("y", "theory", "at", "over", "drop", "encode")
 
 
 def config_schema() -> dict[str, Any]:
-    swept = [*data_models().values(), *estimators().values(), Attack]
-    models = [Config, Variation, Figure, Claim, Range, *swept]
+    swept: list[type[Settings]] = [*data_models().values(), *estimators().values(), Attack]
+    models: list[type[Settings]] = [Config, Variation, Figure, Claim, Range, *swept]
     definitions = models_json_schema([(model, "validation") for model in models])[1]["$defs"]
     for name, definition in definitions.items():
         for key, field in definition["properties"].items():

@@ -12,7 +12,7 @@ from .validation import validate
 
 class Presentation(Settings):
     figure: Figure | None = None
-    claims: list[Claim] = []
+    claims: tuple[Claim, ...] = ()
 
 
 def stored_presentation(config: dict[str, Any], folder: Path) -> Presentation:

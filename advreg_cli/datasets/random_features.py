@@ -113,7 +113,7 @@ class _NetworkSample(Sample):
 
     def measure(self, name: str, fit: Fit) -> float:
         if name == "input_gradient":
-            return math.sqrt(max(fit.coef @ self.network.gradient @ fit.coef, 0.0))
+            return math.sqrt(max(float(fit.coef @ self.network.gradient @ fit.coef), 0.0))
         if name.startswith("attack_"):
             return self._attack_ratio(fit, float(name.removeprefix("attack_")))
         return super().measure(name, fit)

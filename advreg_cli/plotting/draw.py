@@ -55,6 +55,8 @@ def draw_figure(results: Results) -> Figure:
             painter.axes.legend(entries.values(), entries, loc="center left", bbox_to_anchor=(1, 0.5), borderpad=0)
 
     entries = _curve_entries(every_label, looks(every_label, ramp=not one_palette), drawn) if one_legend else {}
+    if entries and not any(kind.startswith("marks:") for kind in drawn):
+        drawn.discard("line")  # with no marks, lines need no explaining
     entries |= _explanations(drawn)
     if entries and one_legend:
         figure.legend(
@@ -74,7 +76,7 @@ def _curve_entries(labels: list[str], chosen: dict[str, Look], drawn: set[str]) 
     entries = {}
     for label in filter(None, labels):
         marked = f"marks:{label}" in drawn
-        style = "--" if f"dashed:{label}" in drawn else "-" if f"line:{label}" in drawn else "none"
+        style: Any = "--" if f"dashed:{label}" in drawn else "-" if f"line:{label}" in drawn else "none"
         if marked or style != "none":
             marker = chosen[label].marker if marked else ""
             # A leading underscore would hide the entry.

@@ -129,4 +129,4 @@ def _default_figure(rows: Rows) -> Figure:
             break
         facets.append(min(usable, key=lambda key: len(rows.distinct(key))))
         keys.remove(facets[-1])
-    return Figure(x=x, **dict(zip(("columns", "rows"), facets, strict=False)))  # type: ignore[arg-type]
+    return Figure(x=x, **dict(zip(("columns", "rows"), facets, strict=False)))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from ..arrays import Column, Vector
@@ -21,6 +22,8 @@ SHARES = ("zero_residuals", "attack_ratio")
 ZERO_BELOW = 1e-20
 # How far the spike at m = n may raise the axis above everything else.
 SPIKE_ALLOWANCE = 30
+# Pale enough for curves to be read on top.
+HEAT_COLORS = LinearSegmentedColormap.from_list("heat", ["#FFFFFF", "#9AA5B1"])
 
 
 class PanelPainter:
@@ -177,8 +180,7 @@ class PanelPainter:
                 xs,
                 ys,
                 grid,
-                cmap="Greys",
-                alpha=0.55,
+                cmap=HEAT_COLORS,
                 shading="gouraud" if min(grid.shape) > 20 else "nearest",
                 zorder=0,
                 rasterized=True,
@@ -253,6 +255,8 @@ def _tidy_log_ticks(axis: Any, low: float, high: float) -> None:
     axis.set_minor_formatter(NullFormatter())
     if low > 1e-4 and high < 1e5:
         axis.set_major_formatter(StrMethodFormatter("{x:g}"))
-    if high / low < 50:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low > 6 else range(1, 10)))
+    if high / low < 100:
+        axis.set_major_locator(
+            LogLocator(subs=(1, 2, 5) if high / low > 10 else (1, 1.5, 2, 3, 5, 7) if high / low > 3 else range(1, 10))
+        )
         axis.set_major_formatter(StrMethodFormatter("{x:g}"))

@@ -68,8 +68,8 @@ def judge(claim: Claim, results: Results) -> Verdict:
     try:
         with np.errstate(all="ignore"):
             curves = _values(claim, Rows(results))
-    except _Undecided as reason:
-        return Verdict(results.name, claim.says, "undecided", None, low, high, claim.share, str(reason))
+    except _Undecided as cause:
+        return Verdict(results.name, claim.says, "undecided", None, low, high, claim.share, str(cause))
     kept = [np.mean((values >= claim.at_least) & (values <= claim.at_most)) for values in curves]
     holds, every = min(kept) >= claim.share - 1e-12, np.concatenate(curves)
     measured = float(every.min()), float(every.max())

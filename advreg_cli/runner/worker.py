@@ -96,7 +96,7 @@ def _measured(draw: _Draw, job: Job) -> list[float]:
     known = {
         "risk": risk,
         "abs_error": abs_error,
-        "train_mse": residual @ residual / len(residual),
+        "train_mse": float(residual @ residual) / len(residual),
         "gap": fit.gap,
     }
     known |= estimator.report(sample, fit)

@@ -53,7 +53,7 @@ class _Face:
         self.coef, self.intercept = coef, intercept
         self.residual = self.problem.y - intercept - self.problem.X @ coef
         self.reach = self.problem.delta * (float(self.column_signs @ coef) if self.sparse else norm(coef, 2))
-        self.budget = self.problem.delta * (len(self.residual) * self.reach + self.row_signs @ self.residual)
+        self.budget = self.problem.delta * (len(self.residual) * self.reach + float(self.row_signs @ self.residual))
 
     def approach(self) -> None:
         """Over many rows the kinks of |r| blur into curvature, which a step with fixed signs ignores.
@@ -66,7 +66,7 @@ class _Face:
             if not self.step(1 / (1 + self.reach * np.mean(size < window) / window)):
                 return
             signs, flips_before = np.where(self.residual < 0, -1.0, 1.0), flips
-            flips = np.count_nonzero(signs != self.row_signs)
+            flips = int(np.count_nonzero(signs != self.row_signs))
             self.row_signs, self.dual = signs, self.residual + self.reach * signs
             if not self.mend_columns() and (flips == 0 or flips > 0.8 * flips_before):
                 return

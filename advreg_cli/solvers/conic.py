@@ -22,7 +22,7 @@ def solve_with_cvxpy(problem: Problem) -> Iterator[Candidate]:
     reach = problem.delta / x_unit * t
     above, below = losses >= reach + residual, losses >= reach - residual
     if problem.q in (1, 2, math.inf):
-        ball = [cp.norm(coef, problem.q) <= t]
+        ball = [cp.norm(coef, "inf" if math.isinf(problem.q) else int(problem.q)) <= t]
     else:  # power cones take any q; cp.norm would round it to a fraction
         parts = cp.Variable(m)
         ball = [cp.PowCone3D(parts, t * np.ones(m), coef, 1 / problem.q), cp.sum(parts) == t]
@@ -34,7 +34,7 @@ def solve_with_cvxpy(problem: Problem) -> Iterator[Candidate]:
             return
     if coef.value is None or above.dual_value is None:
         return
-    weights, dual = coef.value * (y_unit / x_unit), above.dual_value - below.dual_value
+    weights, dual = np.asarray(coef.value, dtype=float) * (y_unit / x_unit), above.dual_value - below.dual_value
     if problem.q == 1:  # only the columns whose constraint is tight can be in the support
         correlations = np.abs(dual @ problem.X)
         weights = weights * (correlations > (1 - 1e-4) * correlations.max())

@@ -57,7 +57,7 @@ def _solve_on(problem: Problem, columns: np.ndarray | None) -> Generator[Candida
         left_out = 0
         if columns is not None:
             scores = np.abs(candidate.dual @ problem.X)
-            left_out = np.count_nonzero(scores > scores[columns].max())
+            left_out = int(np.count_nonzero(scores > scores[columns].max()))
             if left_out > 0.1 * n:
                 return scores
             candidate = candidate._replace(coef=_spread(candidate.coef, columns, m))

@@ -119,7 +119,7 @@ class DelimitedFile:
         first row that is as wide as most and names the target; failing that, the first that is full."""
         choices = []
         for separator in [mark for mark in SEPARATORS if any(mark in line for line in lines)] or ",":
-            rows = []
+            rows: list[Row] = []
             # Under a wrong separator a long line is one cell, too large for the reader.
             with suppress(csv.Error):
                 rows += filter(_filled, _rows(iter(lines), separator))
