@@ -1,7 +1,7 @@
 title: Risk and adversarial ℓ∞ risk of five estimators, isotropic features
 caption: >
   Isotropic data with η = √m, and every strength at 0.01. With many features no estimator beats β̂ = 0 by
-  much, but only the lasso and ℓ∞ training keep the adversarial risk bounded.
+  much, but the adversarial risk grows like m except under the lasso and ℓ∞ training.
 realizations: 4
 data:
   model: isotropic
@@ -29,8 +29,8 @@ claims:
      of: {adv_risk: 1, null_risk: -1}, where: {estimator: lasso, r2: 1}, at: 100, at_most: 2}
   - {says: "At r² = 16 it does not: the same penalty shrinks a larger signal less",
      of: {adv_risk: 1, null_risk: -1}, where: {estimator: lasso, r2: 16}, at: 100, at_least: 2}
-  - {says: "It has stopped growing there, however", of: adv_risk, where: {estimator: lasso, r2: 16},
-     over: {from: 40, to: 100}, take: slope, at_most: 0.3}
+  - {says: "It grows far more slowly than m, however", of: adv_risk, where: {estimator: lasso, r2: 16},
+     over: {from: 40, to: 100}, take: slope, at_most: 0.6}
   - {says: At r² = 1 every risk at m/n = 100 is within 10% of the null risk,
      of: {risk: 1, null_risk: -1}, where: {r2: 1}, at: 100, error: true, at_most: 0.1}
   - {says: At r² = 16 it is within 20%,

@@ -33,8 +33,8 @@ claims:
      of: {radius: 1, predicted_radius: -1}, where: {unit: zero, train_delta: 1}, error: true, at_most: 0.06}
   - {says: The radius where interpolation ends is within 15% of its formula, of: {radius: 1, predicted_radius: -1},
      where: {unit: interpolation, train_delta: 1}, over: {from: 1.25}, error: true, at_most: 0.15}
-  - {says: The peak lies past m = n, of: predicted_peak_ratio,
-     where: {unit: absolute, ratio: 5}, along: train_delta, at: [0.02, 0.1, 0.3, 1], at_least: 1.001}
+  - {says: The risk peaks past m = n,
+     of: predicted_risk, where: {unit: absolute, train_delta: {to: 1}}, take: argmax, at_least: 1.001}
   - {says: It moves right as the radius grows, of: predicted_peak_ratio,
      where: {unit: absolute, ratio: 5}, along: train_delta, over: {to: 1}, steps: train_delta, at_least: 1.0001}
   - {says: At 0.9 of the lower border the fit interpolates,

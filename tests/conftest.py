@@ -24,7 +24,12 @@ def advreg(folder):
 
     def run(*words, status=0, env=None, **options):
         done = subprocess.run(
-            [*COMMAND, *map(str, words)], capture_output=True, text=True, timeout=150, env=os.environ | (env or {}), **options
+            [*COMMAND, *map(str, words)],
+            capture_output=True,
+            text=True,
+            timeout=150,
+            env=os.environ | (env or {}),
+            **options,
         )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr

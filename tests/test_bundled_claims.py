@@ -32,13 +32,14 @@ def doctored(claim, results):
     name, rows = SOURCES.get(first, first), Rows(results)
     values, concerned = results[name], np.isin(rows.index, rows.where(claim.where).index)
     ranks = [np.unique(rows[key], return_inverse=True)[1] + 1.0 for key in (claim.along, claim.steps or claim.along)]
-    changes = [values * factor for factor in (1e-3, 1e3, 1.3)] + [values + 1, values - 1]
-    changes += [values * tilt**power for tilt, power in itertools.product([rows[claim.along], *ranks], (0.5, -1, 4, -4, 30, -30))]
+    changes = [values * factor for factor in (1e-3, 1e3, 1.3)] + [values + 1, values - 1, values * (1 + ranks[0] % 2)]
+    changes += [
+        values * tilt**power
+        for tilt, power in itertools.product([rows[claim.along], *ranks], (0.5, -1, 4, -4, 30, -30))
+    ]
     changes += [rows[other] for other in others] + [1 + np.abs(np.log(ranks[0] * ranks[1] / 100))]
     for changed in changes:
         yield Results(results | {name: np.where(concerned, changed, values)}, results.meta, results.folder)
-    if first == "predicted_peak_ratio":  # a peak that stands still, next to m = n
-        yield Results(results | {"r2": 1e-4 * results["r2"], "sigma2": 1e-4 / results["train_delta"] ** 9}, results.meta, results.folder)
     if claim.versus and claim.versus.of == {"printed_best_ratio": 1}:
         yield Results(results | {name: results["ratio"], "sigma2": 0 * results["sigma2"]}, results.meta, results.folder)
 
@@ -52,7 +53,10 @@ def assert_claims_hold(results):
 def assert_claims_can_fail(results):
     for claim in stored_presentation(results.meta["config"], results.folder).claims:
         with np.errstate(all="ignore"):
-            assert any(judge(claim, table).verdict == "fail" for table in doctored(claim, results)), (results.name, claim.says)
+            assert any(judge(claim, table).verdict == "fail" for table in doctored(claim, results)), (
+                results.name,
+                claim.says,
+            )
 
 
 @pytest.mark.parametrize("name", QUICK)
@@ -73,7 +77,9 @@ def reproduction(request, tmp_path_factory):
 def test_every_config_on_other_seeds(reproduction, name):
     results = reproduction[name]
     assert not results.missing()
-    assert np.all(results["gap"][np.isin(results["estimator"], ["adversarial", "lasso"]) & (results["status"] == "ok")] <= 1e-8)
+    assert np.all(
+        results["gap"][np.isin(results["estimator"], ["adversarial", "lasso"]) & (results["status"] == "ok")] <= 1e-8
+    )
     assert_claims_hold(results)
     if results.meta["config"]["seed"] == 1:
         assert_claims_can_fail(results)

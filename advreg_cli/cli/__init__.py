@@ -14,19 +14,17 @@ from . import configs, results, sweeps, tables
 from .output import print_error, say
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (
-    sweeps.run,
-    results.plot,
-    results.export,
-    results.check,
-    results.report,
-    tables.fit,
-    tables.attack,
-):
-    app.command()(command)
+app.command()(sweeps.run)
+app.command()(results.plot)
+app.command()(results.export)
+app.command()(results.check)
+app.command()(results.report)
+app.command()(tables.fit)
+app.command()(tables.attack)
 app.command("list")(configs.list_configs)
-for command in (configs.show, configs.schema, sweeps.cache):
-    app.command()(command)
+app.command()(configs.show)
+app.command()(configs.schema)
+app.command()(sweeps.cache)
 
 
 def _show_version(asked: bool) -> None:
@@ -48,7 +46,7 @@ def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
     """Every write is atomic, and workers end with their parent, so there is nothing to wait for."""
     os.write(
         2,
-        b"\x1b[?25h" * os.isatty(2) + b"\ninterrupted. Finished fits are kept: the same command goes on from there.\n",
+        b"\x1b[?25h" * os.isatty(2) + b"\ninterrupted. A run keeps its finished fits, and goes on from there.\n",
     )
     os._exit(130)
 
@@ -59,6 +57,8 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     # Set before numpy loads: advreg uses one BLAS thread for each task, and starting more takes time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # After a kill, joblib's helper process tidies up, and would report that as a leak.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     try:
         app()
     except AdvregError as error:

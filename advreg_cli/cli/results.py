@@ -108,7 +108,7 @@ def check(names: Names = None, out: Out = DEFAULT_OUT, as_json: AsJson = False) 
         ]
         print_table([("result", "verdict", "measured", "threshold", "claim"), *rows])
     counts = Counter(verdict.verdict for verdict in verdicts)
-    tally = f"{counts['pass']} pass, {counts['refuted']} refuted as expected, {counts['fail']} fail, {counts['undecided']} undecided"
+    tally = ", ".join(f"{counts[kind]} {kind}" for kind in ("pass", "refuted", "fail", "undecided"))
     say(f"Claims: {tally}." if verdicts else "These results state no claims.")
     raise typer.Exit(status or int(not all(verdict.ok for verdict in verdicts)))
 

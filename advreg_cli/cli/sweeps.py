@@ -74,9 +74,8 @@ def run(
     names = [folders[0].name] if len(folders) == 1 else []
     if failed:
         say("The other fits are stored. The same command tries only the failures again.")
-    say(
-        f"Results are in {out}. Next: {command_line('report', out=out) if plot else command_line('plot', *names, out=out)}"
-    )
+    step = ["report"] if plot else ["plot", *names]
+    say(f"Results are in {out}. Next: {command_line(*step, out=out)}")
     raise typer.Exit(2 if not drawn else 1 if failed else 0)
 
 
@@ -106,9 +105,7 @@ def _describe(work: "Run", jobs: int | None, scheduler: str | None) -> None:
         return
     with closing(open_pool(jobs, scheduler)) as pool:
         size, at_once = peak_memory(work.tasks, pool)
-    print(
-        f"\nPeak memory: about {bytes_text(size * at_once)} ({bytes_text(size)} for the largest task, {at_once} at once)."
-    )
+    print(f"\nPeak memory: about {bytes_text(size * at_once)} ({at_once} × {bytes_text(size)} for the largest task).")
 
 
 def _brief(value: object) -> str:

@@ -118,7 +118,7 @@ class PanelPainter:
                     look.marker,
                     color=look.color,
                     markeredgewidth=0,
-                    markersize=3.6,
+                    markersize=3.0 if len(x) > 30 else 4.2,
                     zorder=4,
                 )
             self.drawn |= {f"marks:{curve.label}"} if curve.layer.marks == "bars" else {f"line:{curve.label}"}

@@ -60,7 +60,8 @@ def load_results(folder: Path) -> Results:
                 meta = json.loads(str(stored["meta"]))
                 if meta["format_version"] > FORMAT_VERSION:
                     raise InputError(
-                        f"{path} is in results format {meta['format_version']}; this advreg reads up to {FORMAT_VERSION}.",
+                        f"{path} is in results format {meta['format_version']}; "
+                        f"this advreg reads up to {FORMAT_VERSION}.",
                         "Upgrade advreg.",
                     )
                 columns = {name: stored[name] for name in stored.files if name != "meta"}

@@ -18,7 +18,7 @@ class Design:
     def __init__(self, X: Matrix) -> None:
         self.X = X
         self.n, self.m = X.shape
-        self.wide = self.m >= self.n
+        self.wide = self.m > self.n
         self._factored: tuple[float, Matrix, float] | None = None
 
     @cached_property
@@ -50,7 +50,9 @@ class Design:
         factor, reciprocal_condition = self._factor(shift)
         if reciprocal_condition < SINGULAR_BELOW:
             left, values, right = self.svd
-            return (values / (values**2 + shift) * (y @ left)) @ right
+            coef = (values / (values**2 + shift) * (y @ left)) @ right
+            # One refinement restores what columns of very different sizes cost.
+            return coef if shift else coef + ((y - self.X @ coef) @ left / values) @ right
         # Refinement against X itself wins back the digits that squaring it lost.
         refinements = 0 if reciprocal_condition > EXACT_ABOVE else 2
         if self.wide:

@@ -37,13 +37,12 @@ def interpolation_radius(trainer: Trainer) -> float:
     coef = design.ridge(y)
     if not coef.any() or not _interpolates(trainer, coef):
         return 0.0
-    independent_rows = design.wide and design.well_conditioned
-    if trainer.p == 2 and independent_rows:
+    if trainer.p == 2 and design.wide and design.well_conditioned:
         return norm(coef, 2) / (design.n * norm(design.solve_row_gram(y), math.inf))
     dual = _interpolator(trainer).dual
     low, high = norm(dual @ design.X, trainer.p) / (design.n * norm(dual, math.inf)), trainer.zero_radius
     # Dependent rows leave a choice of multipliers, and this one may stop short of the threshold.
-    while not independent_rows and high > low * 1.0001:
+    while design.rank < design.n - trainer.intercept and high > low * 1.0001:
         middle = math.sqrt(low * high)
         low, high = (middle, high) if _interpolates(trainer, trainer.fit(middle).coef) else (low, middle)
     return low

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +46,8 @@ class Dataset:
 
 def read_dataset(path: Path, target: str, options: ReadOptions, inputs: Sequence[Input] | None = None) -> Dataset:
     """Every other column is an input, unless a saved model names its `inputs`."""
+    if inputs is not None:
+        options = replace(options, encode=tuple(source.column for source in inputs if source.categories is not None))
     sheet = read_sheet(path, target, options)
     named = _named_columns(sheet)
     goal = sheet.find(target)
@@ -120,10 +122,13 @@ def _complete_rows(sheet: Sheet, values: dict[int, Column], drop_missing: bool) 
         if len(rows := np.flatnonzero(incomplete & ~empty)):
             if not drop_missing:
                 position = next(p for p in missing if missing[p][rows[0]])
-                hint = f"Fill it in, or give --drop-missing to leave out the {len(rows)} row(s) like it, or --drop a column."
+                hint = (
+                    f"Fill it in, leave out the {len(rows)} row(s) like it with --drop-missing, or --drop the column."
+                )
                 raise sheet.error(int(rows[0]), position, "a value is missing", hint)
             sheet.notes.append(
-                f"{sheet.path}: left out {len(rows)} row(s) with a missing value, the first at {sheet.locate(int(rows[0]))}"
+                f"{sheet.path}: left out {len(rows)} row(s) with a missing value, "
+                f"the first at {sheet.locate(int(rows[0]))}"
             )
     if incomplete.all():
         raise InputError(f"{sheet.path}: no row has all of its values.")

@@ -80,6 +80,10 @@ class DelimitedFile:
             return f"{self.unit} {(header if row < 0 else next(islice(rows(), row, None))).first_line}"
 
         names = [str(position) for position in range(width)]
+        encoded = set(map(name_key, self.options.encode))
+        kept_as_text = {
+            name: pa.string() for name, cell in zip(names, header.cells, strict=True) if name_key(cell) in encoded
+        }
         try:
             with self.open_file() as file:
                 columns = pyarrow.csv.read_csv(
@@ -92,12 +96,16 @@ class DelimitedFile:
                         block_size=max(1 << 21, 64 * max(map(len, lines))),
                     ),
                     pyarrow.csv.ParseOptions(
-                        separator,
+                        delimiter=separator,
                         newlines_in_values=True,
                         invalid_row_handler=lambda row: "error" if row.text.strip(f'{separator} \t"') else "skip",
                     ),
                     pyarrow.csv.ConvertOptions(
-                        null_values=MISSING, decimal_point=decimal, true_values=[], false_values=[]
+                        column_types=kept_as_text,
+                        null_values=MISSING,
+                        decimal_point=decimal,
+                        true_values=[],
+                        false_values=[],
                     ),
                 ).columns
             if any(pa.types.is_binary(column.type) for column in columns):
@@ -106,8 +114,9 @@ class DelimitedFile:
             for row in rows():
                 if len(row.cells) != width:
                     raise InputError(
-                        f"{self.path}, {self.unit} {row.first_line}, column {min(width, len(row.cells)) + 1}: this row has "
-                        f"{len(row.cells)} cells, but the header ({self.unit} {header.first_line}) has {width}.",
+                        f"{self.path}, {self.unit} {row.first_line}, column {min(width, len(row.cells)) + 1}: "
+                        f"this row has {len(row.cells)} cells, "
+                        f"but the header ({self.unit} {header.first_line}) has {width}.",
                         f"Add or remove cells, put quotes around a cell that holds {separator!r}, or delete the row.",
                     ) from None
             raise InputError(f"{self.path}: it cannot be read as a table: {str(error)[:200]}.") from None
@@ -173,8 +182,10 @@ class DelimitedFile:
             # Semicolons are saved by spreadsheets whose decimal mark is the comma.
             if mark != ("," if separator == ";" else "."):
                 raise InputError(
-                    f"{self.path}, {self.unit} {line}, column {name.strip()!r}: in {text!r} the {mark!r} may be a decimal mark or a thousands mark.",
-                    f"Give --decimal {'comma' if mark == ',' else 'point'}, or save the numbers without thousands marks.",
+                    f"{self.path}, {self.unit} {line}, column {name.strip()!r}: "
+                    f"in {text!r} the {mark!r} may be a decimal mark or a thousands mark.",
+                    f"Give --decimal {'comma' if mark == ',' else 'point'}, "
+                    "or save the numbers without thousands marks.",
                 )
         return "," if separator == ";" and fractions else "."
 

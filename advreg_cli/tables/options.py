@@ -19,5 +19,5 @@ class ReadOptions:
 
 
 def name_key(name: str) -> str:
-    """Names match whatever their letter case and spacing."""
-    return " ".join(name.casefold().split())
+    """Names match whatever their letter case and spacing, and the apostrophe that guards them in a CSV file."""
+    return " ".join(name.removeprefix("'").casefold().split())

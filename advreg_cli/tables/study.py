@@ -68,13 +68,16 @@ class Study:
         return self._validate("Cross-validating δ", adversarial_path(self.p, self.radii, self.intercept))
 
     def compare(self, delta: float) -> list[Comparison]:
-        """Cross-validated risks under an attack of radius δ. Ridge and the lasso get the penalty with the least risk."""
+        """Cross-validated risks under an attack of radius δ. Ridge and the lasso get their best penalty."""
         X, y = self.trainer.design.X, self.trainer.y
         ridges = float(np.vdot(X, X)) / X.size * np.logspace(-5, 3, PATH_POINTS)
         lassos = path_below(LassoPath(self.trainer.design, y, []).zero_penalty, PATH_POINTS)
 
         def ridge(penalties: Vector) -> PathFitter:
             return self._centred(lambda design, y: [Fit(design.ridge(y, penalty)) for penalty in penalties])
+
+        def lasso(design: Design, y: Vector) -> list[Fit]:
+            return list(map(LassoPath(design, y, lassos.tolist()).fit, lassos.tolist()))
 
         comparisons = []
         for method, strengths, fit_path in (
@@ -84,7 +87,7 @@ class Study:
             (
                 "lasso",
                 lassos,
-                self._centred(lambda design, y: list(map(LassoPath(design, y, lassos.tolist()).fit, lassos.tolist()))),
+                self._centred(lasso),
             ),
         ):
             validation = self._validate(f"Cross-validating {method}", fit_path)
