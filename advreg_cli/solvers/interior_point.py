@@ -121,7 +121,7 @@ class _Newton:
         self.slope, self.response = slope[n:], slope * self.damping
         self.pull = self.curvature * self.skew * self.damping
         self.border = self.skew * self.response
-        self.system = (ColumnSystem if n > m else RowSystem)(X, weights, problem.intercept)
+        self.system = (ColumnSystem if n >= m else RowSystem)(X, weights, problem.intercept)
 
         # The step is linear in the rows' shift δ·dt and the columns' shift ψ: one solve for each.
         offsets = np.zeros((3, n + m))

@@ -1,0 +1,57 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.installed
+FIGURES := $(basename $(notdir $(wildcard configs/*.yaml)))
+
+.PHONY: all-figures $(FIGURES) install test test-claims test-install test-oldest lint bench docs clean
+
+# Every figure, then the check of its claims and the report. The report is written even if a claim fails.
+all-figures: $(READY)
+	$(BIN)/advreg run $(FIGURES) --plot
+	@$(BIN)/advreg check $(FIGURES); status=$$?; $(BIN)/advreg report && exit $$status
+
+$(FIGURES): $(READY)
+	$(BIN)/advreg run $@ --plot
+
+install: $(READY)
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+test: $(READY)
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+# Every bundled claim on five other seeds.
+test-claims: $(READY)
+	$(BIN)/pytest -q -m slow
+
+# The wheel, in a new environment and an empty folder. FROM="wheel sdist git" tries all three.
+test-install: $(READY)
+	.ci/install $(BIN)/python $(FROM)
+
+# The tests, on the lowest versions that pyproject.toml allows.
+test-oldest:
+	$(PYTHON) -m venv $(VENV)-oldest
+	grep -oE '"[a-z-]+>=[0-9.]+"' pyproject.toml | tr -d '"' | sed 's/>=/==/' > $(VENV)-oldest/lowest.txt
+	$(VENV)-oldest/bin/python -m pip install --quiet --constraint $(VENV)-oldest/lowest.txt --editable '.[dev]'
+	$(VENV)-oldest/bin/pytest -q -n auto --maxprocesses 4
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# ONLY="solver theory" runs some of them.
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ONLY)
+
+# The gallery and the table of config keys.
+docs: all-figures
+	$(BIN)/python docs/generate.py
+
+clean:
+	find outputs -mindepth 1 ! -name .gitkeep -delete
+	rm -rf dist .mypy_cache .pytest_cache .ruff_cache

@@ -1,0 +1,24 @@
+"""python -m benchmarks [NAME]..."""
+
+import os
+import sys
+import tempfile
+from contextlib import chdir
+from importlib import import_module
+
+NAMES = ("solver", "sweeps", "theory", "tables", "commands", "scale", "reproduction")
+
+
+def main() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    for name in sys.argv[1:] or NAMES:
+        if name not in NAMES:
+            sys.exit(f"There is no benchmark {name!r}. Choose from: {', '.join(NAMES)}.")
+        module = import_module(f"benchmarks.{name}")
+        print(f"\n## {name}\n\n| What | advreg | Baseline | Ratio | Goal |\n|---|---|---|---|---|", flush=True)
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            module.main()
+
+
+if __name__ == "__main__":
+    main()
