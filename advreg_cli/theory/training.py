@@ -14,7 +14,8 @@ from .least_squares import ridge
 from .limit import Limit
 from .normal import ROOT_HALF, median_of_largest, tail_moments, tail_threshold
 from .population import Population, isotropic
-from .rules import Effect, Proportional, SoftThreshold
+from .roots import find_root
+from .rules import Proportional, SoftThreshold
 
 # The degrees of freedom are searched by their log-odds. Past these ends β̂ is zero, or unshrunk,
 # to the precision of the formulas.
@@ -37,29 +38,60 @@ def adversarial(population: Population, n: float, p: float, delta: float) -> Lim
     zero = Limit(population.null_risk, lambda q: 0.0, 0.0, delta)
     if p == 2 and delta >= zero_radius(population, n):
         return zero
-    radius2 = (delta * rule.radius_unit) ** 2
-
-    def solve(odds: float) -> tuple[float, float, float, float, float]:
-        f, spare = _freedom(odds, ratio)
-        effect = rule.effect(f)
-        tau = _residual_threshold(effect, f, spare, radius2)
-        tail, first, _ = tail_moments(tau)
-        zeros, u = math.erf(tau * ROOT_HALF), spare / tail
-        noise = 1 + (u / f) ** 2 * (tail * zeros - tau * first)
-        # 1/R, not R: away from the root it passes through zero.
-        precision = (1 - effect.gain * noise) / (population.sigma2 + effect.bias)
-        norm2 = effect.norm_signal * precision + effect.norm_gain * noise
-        # δ(1 − u)/(τu), from the equation for τ, which has no cancellation at u = 1.
-        reach2 = (effect.stiffness / ((1 - u) * first + tau)) ** 2 * norm2 / radius2
-        return 1 - reach2 if reach2 < 1 else -math.log(reach2), f, precision, noise, zeros
-
-    odds = _root_in_odds(lambda odds: solve(odds)[0])
-    if odds == LEAST_ODDS:
+    state = _Balance(rule, ratio, population.sigma2, (delta * rule.radius_unit) ** 2)
+    if _root_in_odds(state.excess) == LEAST_ODDS:
         return zero
-    _, f, precision, noise, zeros = solve(odds)
-    if not precision > 0:
+    if not state.precision > 0:
         raise NoTheory("at m = n the limiting risk is infinite as the radius goes to 0")
-    return Limit(1 / precision, partial(rule.norm, f, noise / precision), zeros, delta)
+    return Limit(1 / state.precision, partial(rule.norm, state.f, state.noise / state.precision), state.zeros, delta)
+
+
+class _Balance:
+    """The two equations of adversarial training. It keeps the values of its last trial."""
+
+    def __init__(self, rule: Proportional | SoftThreshold, ratio: float, sigma2: float, radius2: float) -> None:
+        self.rule, self.ratio, self.sigma2, self.radius2 = rule, ratio, sigma2, radius2
+        self.f = self.precision = self.noise = self.zeros = math.nan
+        self._share_of_highest = 0.5
+
+    def excess(self, odds: float) -> float:
+        """Negative where δ‖β̂‖_q is too large for this f, that is where (δ(1 − u)/(τu))²·‖β̂‖²/R > 1."""
+        f, spare = _freedom(odds, self.ratio)
+        stiffness, bias, gain, norm_signal, norm_gain = self.rule.effect(f)
+        tau = self._residual_threshold(stiffness * spare / self.radius2, spare)
+        tail, first, _ = tail_moments(tau)
+        self.f, self.zeros, u = f, math.erf(tau * ROOT_HALF), spare / tail
+        self.noise = 1 + (u / f) ** 2 * (tail * self.zeros - tau * first)
+        # 1/R, not R: away from the root it passes through zero.
+        self.precision = (1 - gain * self.noise) / (self.sigma2 + bias)
+        # By the equation for τ, this form is the same, and has no cancellation at u = 1.
+        reach2 = (stiffness / ((1 - u) * first + tau)) ** 2 / self.radius2
+        reach2 *= norm_signal * self.precision + norm_gain * self.noise
+        return 1 - reach2 if reach2 < 1 else -math.log(reach2)
+
+    def _residual_threshold(self, pull: float, spare: float) -> float:
+        """The τ with stiffness·τ·u = δ²(1 − u)((1 − u)·M₁(τ) + τ), where u = (1 − f)/Q(τ) ≤ 1.
+        Newton's method, from the last trial's τ and inside a bracket."""
+        low, high = 0.0, (highest := tail_threshold(spare))
+        tau = self._share_of_highest * highest
+        for _ in range(100):
+            tail, density = math.erfc(tau * ROOT_HALF), MEAN_ABS_NORMAL * math.exp(-tau * tau / 2)
+            first, u, hazard = density - tau * tail, spare / tail, density / tail
+            slack = 1 - u
+            value = pull * tau / tail - slack * (slack * first + tau)
+            slope = (
+                pull * (1 + tau * hazard) / tail + u * hazard * (2 * slack * first + tau) - slack * (1 - slack * tail)
+            )
+            low, high = (tau, high) if value < 0 else (low, tau)
+            step = -value / slope if slope > 0 else math.inf
+            if not low <= tau + step <= high:
+                tau = (low + high) / 2
+                if high - low < 1e-13 * high:
+                    break
+            elif abs(step) <= 1e-6 * (tau := tau + step):
+                break
+        self._share_of_highest = tau / highest
+        return tau
 
 
 def lasso(population: Population, n: float, penalty: float) -> Limit:
@@ -121,28 +153,5 @@ def _freedom(odds: float, ratio: float) -> tuple[float, float]:
     return most / (1 + math.exp(-odds)), 1 - most + most / (1 + math.exp(odds))
 
 
-def _residual_threshold(effect: Effect, f: float, spare: float, radius2: float) -> float:
-    """The τ with stiffness·τ·u = δ²(1 − u)((1 − u)·M₁(τ) + τ), where u = (1 − f)/Q(τ)."""
-    pull = effect.stiffness * spare / radius2
-
-    def excess(tau: float) -> float:
-        tail = math.erfc(tau * ROOT_HALF)
-        slack = 1 - spare / tail
-        first = MEAN_ABS_NORMAL * math.exp(-tau * tau / 2) - tau * tail
-        return pull * tau / tail - slack * (slack * first + tau)
-
-    highest = tail_threshold(spare)
-    return highest if excess(highest) <= 0 else scipy.optimize.brentq(excess, 0, highest, xtol=1e-12 * highest)
-
-
 def _root_in_odds(rising: Callable[[float], float]) -> float:
-    """The root of a function that is negative below it, or the end of the range that it lies past."""
-    known = {0.0: rising(0.0)}
-    here, step = 0.0, math.copysign(1.5, -known[0.0])
-    while LEAST_ODDS < here < MOST_ODDS:
-        before, here = here, min(max(here + step, LEAST_ODDS), MOST_ODDS)
-        known[here] = rising(here)
-        if known[here] * known[before] <= 0:
-            return scipy.optimize.brentq(lambda odds: known.get(odds) or rising(odds), before, here, xtol=1e-8)
-        step *= 1.5
-    return here
+    return find_root(rising, 0.0, 1.0, LEAST_ODDS, MOST_ODDS, 1e-9)
