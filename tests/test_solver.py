@@ -9,7 +9,7 @@ import pytest
 
 from advreg_cli import FitError, InputError, adversarial_risk, train_adversarial
 from advreg_cli.attacks import dual_exponent, norm
-from advreg_cli.solvers import adversarial, interior_point
+from advreg_cli.solvers import active_set, adversarial, interior_point
 from advreg_cli.solvers.adversarial import Trainer
 from advreg_cli.solvers.design import Design
 from advreg_cli.solvers.interpolation import interpolation_radius
@@ -158,6 +158,7 @@ def test_cvxpy_answers_when_our_methods_are_cut_short(monkeypatch, p):
     X, y = sample(30, 12)
     expected = train_adversarial(1e-6 * X, 1e6 * y, p=p, delta=2e-7, intercept=True)
     monkeypatch.setattr(interior_point, "MAX_STEPS", 1)
+    monkeypatch.setattr(active_set, "MAX_SOLVES", 0)
     fit = train_adversarial(1e-6 * X, 1e6 * y, p=p, delta=2e-7, intercept=True)
     assert fit.solver == "cvxpy"
     assert fit.objective == pytest.approx(expected.objective, rel=2e-6)
@@ -166,6 +167,7 @@ def test_cvxpy_answers_when_our_methods_are_cut_short(monkeypatch, p):
 
 def test_a_solver_cut_short_is_a_named_failure(monkeypatch):
     monkeypatch.setattr(interior_point, "MAX_STEPS", 2)
+    monkeypatch.setattr(active_set, "MAX_SOLVES", 0)
     monkeypatch.setattr(cp.Problem, "solve", lambda *_, **__: inf)  # as for the status "infeasible"
     with pytest.raises(FitError, match="could not be certified"):
         train_adversarial(*sample(30, 60), p=inf, delta=0.05)

@@ -98,6 +98,7 @@ def test_other_formats(folder):
         ('y,a\n"1,234",2\n5,6\n', "line 2, column 'y': .*thousands mark"),
         ("y;a\n1,5;2,5\n1.234;6\n", "line 3, column 'y': expected a number, found '1.234'"),
         ("1,2\ny,a\n3,4\n", "line 1: a row of numbers stands above the header"),
+        ('y,a,note\n1,2,"open\n3,4,x\n', "line 2, column 'note': this cell runs on"),
         ("y,a\n", "no rows"),
         ("", "empty"),
         ("y,größe\n1,2\n".encode("cp1252"), "not utf-8 text.*--encoding"),

@@ -104,6 +104,8 @@ class Trainer:
     def _candidates(self, problem: Problem, previous: tuple[float, Fit] | None) -> Iterator[Candidate]:
         n, m = problem.X.shape
         start = None if previous is None else self._warm_start(problem, *previous)
+        if start is not None and not start[1][:n].any():
+            yield start[0]  # a fit that interpolates is optimal at every smaller δ
         if start is None and problem.delta > 0.97 * self.zero_radius:
             start = self._first_step(problem)
             yield start[0]

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from ..arrays import Column, Vector
 from ..reading import number_text
-from .delimited import MISSING
+from .options import MISSING
 from .sheet import Sheet
 
 NUMBER = r"^[-+]?(\d+{0}?\d*|{0}\d+)([eE][-+]?\d+)?$"
@@ -25,9 +25,9 @@ def is_numeric(column: pa.ChunkedArray) -> bool:
 
 def _plain_numbers(column: pa.ChunkedArray) -> Vector:
     """Missing values are NaN."""
-    if column.type not in (pa.float64(), pa.int64()):
+    if column.type != pa.float64():
         column = column.cast(pa.float64(), safe=False)
-    return np.asarray(column.combine_chunks().to_numpy(zero_copy_only=False), dtype=float)
+    return np.concatenate([np.empty(0), *(chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks)])
 
 
 def _trimmed(sheet: Sheet, position: int) -> pa.ChunkedArray:

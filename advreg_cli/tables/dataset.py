@@ -12,6 +12,7 @@ from ..arrays import Column, Matrix, Vector
 from ..errors import InputError
 from . import cells
 from .formats import read_sheet
+from .layout import NUMBER
 from .options import MOST_CATEGORIES, ReadOptions
 from .sheet import Sheet, check_size
 
@@ -72,6 +73,7 @@ def read_dataset(path: Path, target: str, options: ReadOptions, inputs: Sequence
     }
     kept = _complete_rows(sheet, values, options.drop_missing)
     sheet.columns.clear()
+    pa.default_memory_pool().release_unused()
     inputs = inputs or [
         Input(sheet.names[p], _categories(sheet, p, values[p][kept]) if p in encoded else None) for p in positions
     ]
@@ -90,7 +92,6 @@ def read_dataset(path: Path, target: str, options: ReadOptions, inputs: Sequence
             column = column == np.array(source.categories, dtype=object)[:, None]
         transposed[filled : filled + len(source.features)] = column
         filled += len(source.features)
-    pa.default_memory_pool().release_unused()
     return Dataset(np.ascontiguousarray(transposed.T), values[goal][kept], sheet.names[goal], list(inputs), sheet.notes)
 
 
@@ -104,7 +105,7 @@ def _named_columns(sheet: Sheet) -> list[int]:
                 raise sheet.error(-1, position, problem, "Rename or delete one of them.")
             named[name] = position
         elif filled := [cell for cell in cells.texts(sheet, position) if cell]:
-            measured = cells.is_numeric(sheet.columns[position]) and not all(cell.isdecimal() for cell in filled)
+            measured = any((number := NUMBER.fullmatch(cell)) and number[1] for cell in filled)
             if not name.startswith("__") and (named or measured):
                 raise sheet.error(-1, position, "it holds values but has no name", "Give it a name, or delete it.")
             sheet.notes.append(f"{sheet.path}: left out column {position + 1}, which has no name, as a row index")

@@ -30,9 +30,7 @@ def read_sheet(path: Path, target: str, options: ReadOptions) -> Sheet:
     if kind in (".xlsx", ".xlsm"):
         content = _workbook_as_csv(path, target, options.sheet)
         decimal = "point" if options.decimal == "auto" else options.decimal
-        return DelimitedFile(
-            path, lambda: io.BytesIO(content), replace(options, encoding="utf-8", decimal=decimal), "row"
-        ).read(target)
+        return DelimitedFile(path, target, replace(options, encoding="utf-8", decimal=decimal), content).read()
     if kind in (".parquet", ".pq", ".npz"):
         names, columns = _npz(path) if kind == ".npz" else _parquet(path)
         return Sheet(
@@ -41,7 +39,7 @@ def read_sheet(path: Path, target: str, options: ReadOptions) -> Sheet:
             columns,
             lambda row: f"row {row + 1}" if row >= 0 else "header",
         )
-    return DelimitedFile(path, lambda: path.open("rb"), options).read(target)
+    return DelimitedFile(path, target, options).read()
 
 
 @contextmanager

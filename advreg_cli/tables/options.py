@@ -7,6 +7,8 @@ MOST_CELLS = 250_000_000
 MOST_COLUMNS = 200_000
 MOST_CATEGORIES = 1_000
 
+MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "null", "NULL", "None", "?"]
+
 
 @dataclass(frozen=True)
 class ReadOptions:
