@@ -114,6 +114,8 @@ def test_dropping_and_encoding(folder):
     data = read("id,y,kind,a\nx,1,b,2\ny,2,a,\nz,3,None,4\n", drop=("ID",), encode=("kind",), drop_missing=True)
     assert data.features == ["kind=None", "kind=b", "a"] and data.X.tolist() == [[0, 1, 2], [1, 0, 4]]
     assert read("y,zip\n1,01\n2,1\n", encode=("zip",)).features == ["zip=01", "zip=1"]
+    with pytest.raises(InputError, match="line 4, column 'kind': 'Flat' may be another spelling"):
+        read("y,kind\n1,flat\n2,house\n3,Flat\n", encode=("kind",))
     assert "left out 1 row(s) with a missing value, the first at line 3" in data.notes[0]
 
 

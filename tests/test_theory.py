@@ -11,7 +11,6 @@ from advreg_cli import theory
 from advreg_cli.theory import printed
 from advreg_cli.theory.least_squares import effective_penalty
 from advreg_cli.theory.normal import median_of_largest, sphere_norm, tail_moments
-from advreg_cli.theory.population import Level
 from advreg_cli.theory.random_features import moments
 
 C = sqrt(2 / math.pi)
@@ -96,7 +95,7 @@ def test_l2_training_reference_values(ratio, delta, r2, sigma2, expected):
 
 
 def test_reference_values_beyond_the_slides():
-    two_levels = theory.Population((Level(0.2, 1, 0.5), Level(1.8, 1, 0.5)), 1)
+    two_levels = theory.Population([(0.2, 1, 0.5), (1.8, 1, 0.5)], 1)
     limit = theory.adversarial(two_levels, 1, 2, 1)
     assert (limit.risk, limit.norm(2), theory.zero_radius(two_levels, 1)) == near((1.75473, 0.651715, 2.10467))
     for m, radius, expected in (

@@ -99,8 +99,7 @@ def fit(
             from ..plotting.path import plot_path
 
             coefs = np.array([fit.coef for fit in study.trainer.path(study.radii.tolist())])
-            risks = np.column_stack((study.path_validation.risk(), study.path_validation.risk(model.delta)))
-            plot_path(plot, model.features, study.radii, coefs, risks, model.delta, model.delta)
+            plot_path(plot, model.features, study.radii, coefs, study.path_validation.risk, model.delta)
     if as_json:
         print_json(model.as_json() | extras)
     else:

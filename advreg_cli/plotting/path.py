@@ -1,5 +1,6 @@
 """The figure of `advreg fit --plot`: the coefficient path, and the trade-off between the two risks."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,11 @@ from .style import PALETTE, house_style, save_figure
 
 
 def plot_path(
-    path: Path, names: list[str], radii: Vector, coefs: Matrix, risks: Matrix, chosen: float, attack: float
+    path: Path, names: list[str], radii: Vector, coefs: Matrix, risks: Callable[[float], Vector], chosen: float
 ) -> None:
-    """`coefs` and `risks` have a row for each radius; `risks` holds the risk and the adversarial risk."""
+    """`coefs` has a row for each training radius. `risks` gives their errors under an attack of a given radius."""
     with house_style():
-        figure = Figure(figsize=(10, 3.6), layout="constrained")
+        figure = Figure(figsize=(11, 3.6), layout="constrained")
         left, right = figure.subplots(1, 2)
         largest = np.argsort(-np.abs(coefs).max(axis=0), kind="stable")
         named = largest[: len(PALETTE) - 1]
@@ -36,14 +37,12 @@ def plot_path(
             title="(a) coefficient path",
         )
 
-        right.plot(*risks.T, color="0.7", zorder=1)
-        points = right.scatter(*risks.T, c=radii, norm="log", s=14, zorder=2)
         nearest = np.abs(radii - chosen).argmin()
-        right.plot(*risks[nearest], "o", color=PALETTE[1], fillstyle="none", markersize=10)
-        figure.colorbar(points, ax=right, label=r"training radius $\delta$")
-        right.set(
-            xlabel="risk",
-            ylabel=f"adversarial risk at radius {attack:.3g}",
-            title="(b) cross-validated; the chosen fit is ringed",
-        )
+        for attack, color in zip(sorted({chosen, radii[-1] / 6, radii[-1] / 2}), PALETTE, strict=False):
+            points = np.array([risks(0.0), risks(attack)])
+            right.plot(*points, ".-", color=color, label=f"attack radius {attack:.3g}")
+            (ring,) = right.plot(*points[:, nearest], "o", color="0.2", fillstyle="none", markersize=9)
+        ring.set_label(r"chosen $\delta$")
+        right.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        right.set(xlabel="risk", ylabel="adversarial risk", title="(b) the same path, cross-validated")
         save_figure(figure, [path])

@@ -81,7 +81,7 @@ def _attempt(draw: _Draw, job: Job) -> tuple[bytes | None, str]:
         if draw.task.realization != THEORY:
             return None, reason
         cause = reason if isinstance(error, NoTheory) else f"its formula broke down ({reason})"
-        values, note = [math.nan] * len(job.measures), f"no prediction at some points: {cause}"
+        values, note = [math.nan] * len(job.measures), f"predictions are NaN where no formula holds: {cause}"
     return struct.pack(f"<{len(values)}d", *values), note
 
 

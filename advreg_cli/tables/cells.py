@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from ..arrays import Column, Vector
 from ..reading import number_text
-from .options import MISSING
+from .options import MISSING, tidy
 from .sheet import Sheet
 
 NUMBER = r"^[-+]?(\d+{0}?\d*|{0}\d+)([eE][-+]?\d+)?$"
@@ -47,7 +47,7 @@ def texts(sheet: Sheet, position: int) -> Column:
         values, rows = np.unique(_plain_numbers(column), return_inverse=True)
         return np.array(["" if value != value else number_text(value) for value in values.tolist()], dtype=object)[rows]
     # Only an empty cell is missing here: "None" and "NA" may well name categories.
-    return np.array(_trimmed(sheet, position).to_pylist(), dtype=object)
+    return np.array([tidy(cell) for cell in _trimmed(sheet, position).to_pylist()], dtype=object)
 
 
 def blank(sheet: Sheet, position: int) -> Column:

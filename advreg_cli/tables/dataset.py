@@ -11,9 +11,10 @@ import pyarrow as pa
 from ..arrays import Column, Matrix, Vector
 from ..errors import InputError
 from . import cells
+from .categories import find_categories, indicators
 from .formats import read_sheet
 from .layout import NUMBER
-from .options import MOST_CATEGORIES, ReadOptions
+from .options import ReadOptions, some
 from .sheet import Sheet, check_size
 
 # What pandas, R and spreadsheets call a column that has no name.
@@ -32,6 +33,10 @@ class Input:
         return [self.column] if self.categories is None else [f"{self.column}={name}" for name in self.categories]
 
 
+def feature_names(inputs: Sequence[Input]) -> list[str]:
+    return [feature for source in inputs for feature in source.features]
+
+
 @dataclass(frozen=True)
 class Dataset:
     X: Matrix
@@ -42,7 +47,7 @@ class Dataset:
 
     @property
     def features(self) -> list[str]:
-        return [feature for source in self.inputs for feature in source.features]
+        return feature_names(self.inputs)
 
 
 def read_dataset(path: Path, target: str, options: ReadOptions, inputs: Sequence[Input] | None = None) -> Dataset:
@@ -63,7 +68,7 @@ def read_dataset(path: Path, target: str, options: ReadOptions, inputs: Sequence
             position for position, source in zip(positions, inputs, strict=True) if source.categories is not None
         }
         if unused := [sheet.names[position] for position in sorted(set(named) - {goal, *positions})]:
-            sheet.notes.append(f"{path}: the model does not use the column(s) {_some(unused)}")
+            sheet.notes.append(f"{path}: the model does not use the column(s) {some(unused)}")
     if not positions:
         raise InputError(f"{path}: there is no column to predict {sheet.names[goal]!r} from.")
 
@@ -75,9 +80,10 @@ def read_dataset(path: Path, target: str, options: ReadOptions, inputs: Sequence
     sheet.columns.clear()
     pa.default_memory_pool().release_unused()
     inputs = inputs or [
-        Input(sheet.names[p], _categories(sheet, p, values[p][kept]) if p in encoded else None) for p in positions
+        Input(sheet.names[p], find_categories(sheet, p, values[p][kept], kept) if p in encoded else None)
+        for p in positions
     ]
-    features = [feature for source in inputs for feature in source.features]
+    features = feature_names(inputs)
     check_size(path, len(kept), len(features))
     if len(set(features)) < len(features):
         raise InputError(f"{path}: a column has the name of another's category indicator.", "Rename it.")
@@ -86,10 +92,7 @@ def read_dataset(path: Path, target: str, options: ReadOptions, inputs: Sequence
     for position, source in zip(positions, inputs, strict=True):
         column = values.pop(position)[kept]
         if source.categories is not None:
-            if not (known := np.isin(column, source.categories)).all():
-                problem = f"the model does not know the category {column[known.argmin()]!r}"
-                raise sheet.error(int(kept[known.argmin()]), position, problem, f"It knows {_some(source.categories)}.")
-            column = column == np.array(source.categories, dtype=object)[:, None]
+            column = indicators(sheet, position, column, kept, source.categories)
         transposed[filled : filled + len(source.features)] = column
         filled += len(source.features)
     return Dataset(np.ascontiguousarray(transposed.T), values[goal][kept], sheet.names[goal], list(inputs), sheet.notes)
@@ -134,15 +137,3 @@ def _complete_rows(sheet: Sheet, values: dict[int, Column], drop_missing: bool) 
     if incomplete.all():
         raise InputError(f"{sheet.path}: no row has all of its values.")
     return np.flatnonzero(~incomplete)
-
-
-def _categories(sheet: Sheet, position: int, column: Column) -> tuple[str, ...]:
-    categories = tuple(sorted(set(column)))
-    if len(categories) > MOST_CATEGORIES:
-        problem = f"it has {len(categories):,} categories, above the limit of {MOST_CATEGORIES:,}"
-        raise sheet.error(-1, position, problem, "Leave it out with --drop.")
-    return categories
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(map(repr, names[:8])) + f" and {len(names) - 8} more" * (len(names) > 8)

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Vector, finite_array, number_at_least
 from ..errors import InputError
 from ..files import replacing
-from .dataset import Input
+from .dataset import Input, feature_names
 
 FORMAT_VERSION = 1
 
@@ -34,7 +34,7 @@ class Model:
 
     @property
     def features(self) -> list[str]:
-        return [feature for source in self.inputs for feature in source.features]
+        return feature_names(self.inputs)
 
     @property
     def delta_units(self) -> str:
@@ -71,7 +71,7 @@ class Model:
                     Input(str(name), None if kinds is None else tuple(map(str, kinds)))
                     for name, kinds in stored["inputs"].items()
                 ]
-                features = [feature for source in inputs for feature in source.features]
+                features = feature_names(inputs)
                 coef, scales = (
                     finite_array(key, [stored[key][name] for name in features], 1) for key in ("coefficients", "scales")
                 )

@@ -1,5 +1,7 @@
 """How to read a table, and the limits on its size."""
 
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 MOST_BYTES = 4_000_000_000
@@ -22,4 +24,13 @@ class ReadOptions:
 
 def name_key(name: str) -> str:
     """Names match whatever their letter case and spacing, and the apostrophe that guards them in a CSV file."""
-    return " ".join(name.removeprefix("'").casefold().split())
+    return tidy(name).removeprefix("'").casefold()
+
+
+def tidy(text: str) -> str:
+    """One spelling for text that looks the same."""
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def some(names: Sequence[str]) -> str:
+    return ", ".join(map(repr, names[:8])) + f" and {len(names) - 8} more" * (len(names) > 8)

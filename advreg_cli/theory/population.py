@@ -36,6 +36,7 @@ class Population:
 
     def __post_init__(self) -> None:
         number_at_least("sigma2", self.sigma2, 0)
+        object.__setattr__(self, "levels", tuple(Level(*level) for level in self.levels))
         if not all(0 < s < math.inf and 0 <= k < math.inf and 0 <= b < math.inf for s, k, b in self.levels):
             raise InputError("Variances must be positive, and sizes and signals finite and not negative.")
 
