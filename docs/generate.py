@@ -44,7 +44,7 @@ def enumerated(shape: dict[str, Any]) -> list[str]:
 def keys_page() -> str:
     schema = config_schema()
     definitions = schema["$defs"]
-    text = f"# Config keys\n\n{NOTICE}\nEvery key, from `advreg schema`. [Configs](configs.md) shows how they work together.\n"
+    text = f"# Config keys\n\n{NOTICE}\nFrom `advreg schema`. [Configs](configs.md) shows how they work together.\n"
     text += section("## Top level", schema, {}) + section("## Ranges", definitions["Range"], {})
     for title, kinds in (("Data models", data_models()), ("Estimators", estimators())):
         seen: dict[str, Any] = {}
