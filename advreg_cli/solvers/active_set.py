@@ -22,7 +22,7 @@ TIE = 1e-10
 
 def refine(problem: Problem, start: Candidate, signs: Vector, *, distant: bool = False) -> Iterator[Candidate]:
     """Candidates from `start`, given the guessed `signs` of the residuals and the coefficients.
-    A `distant` start solves another δ."""
+    A `distant` start is only roughly right, as the fit at another δ is."""
     face = _Face(problem, start, signs)
     if distant and len(problem.y) > 10 * problem.design.m:
         face.approach()

@@ -23,6 +23,10 @@ from .threads import one_thread
 from .working_set import solve_from_scratch
 
 
+# From here on, steps that reuse XᵀX beat an interior point, which forms such a matrix at every step.
+MANY_ROWS = 1000
+
+
 @overload
 def train_adversarial(X: ArrayLike, y: ArrayLike, *, p: float, delta: float, intercept: bool = ...) -> Fit: ...
 @overload
@@ -90,7 +94,7 @@ class Trainer:
             return problem.certify(zero) if delta else Fit(zero.coef, 0.0, objective, 0.0, dual=self.y)
         best = math.inf
         with np.errstate(all="ignore"):  # a method that breaks down is caught by the certificate
-            fits = map(problem.certify, self._candidates(problem, previous)) if delta else self._least_squares()
+            fits = map(problem.certify, self._candidates(problem, previous)) if delta else [self._least_squares_fit]
             for fit in fits:
                 if fit.gap <= problem.tolerance:
                     return fit
@@ -115,6 +119,8 @@ class Trainer:
             yield from solve_in_kernel(problem)
         elif start is not None and self.q in (1, 2):
             yield from refine(problem, *start, distant=True)
+        if self.q in (1, 2) and n > max(10 * m, MANY_ROWS):
+            yield from refine(problem, *self._warm_start(problem, 0.0, self._least_squares_fit), distant=True)
         if self.q == 2 and m > n and self._row_space is not None:
             for candidate in solve_from_scratch(replace(problem, design=self._row_space)):
                 weights = scipy.linalg.lapack.dtrtrs(self._row_space.X, candidate.coef, lower=1, trans=1)[0]
@@ -163,7 +169,8 @@ class Trainer:
         signs = np.concatenate((np.sign(residual) * free, np.sign(fit.coef)))
         return Candidate(fit.coef, fit.intercept, fit.dual, fit.solver), signs
 
-    def _least_squares(self) -> Iterator[Fit]:
+    @cached_property
+    def _least_squares_fit(self) -> Fit:
         """δ = 0. No u has Xᵀu = 0 in floating point, so the bound is what a second fit leaves of
         the residual."""
         n, X = self.design.n, self.design.X
@@ -172,7 +179,7 @@ class Trainer:
         dual = residual - X @ self.design.ridge(residual)
         objective = float(residual @ residual) / n
         gap = relative_gap(objective, float(dual @ dual) / n, float(self.y @ self.y) / n)
-        yield Fit(coef, 0.0, objective, gap, dual=dual)
+        return Fit(coef, 0.0, objective, gap, dual=dual)
 
 
 def _centre(values: Matrix) -> tuple[Matrix, Vector]:

@@ -25,11 +25,12 @@ SWAPPING_ROUNDS = 3
 
 def solve_from_scratch(problem: Problem) -> Iterator[Candidate]:
     n, m = problem.X.shape
-    size = n // 2 + 30
     if problem.q != 1 or m < 1.5 * n + 30:
         yield from _solve_on(problem, None)
         return
     scores = np.abs(problem.y @ problem.X)
+    # Far below the radius that gives β = 0 the support is large, and small sets only waste rounds.
+    size = 10 * n if problem.delta * np.abs(problem.y).sum() < 0.15 * scores.max() else 3 * n // 4 + 30
     # With this column in the set, β = 0 is never its solution.
     strongest = scores.argmax()
     columns = None
@@ -58,7 +59,7 @@ def _solve_on(problem: Problem, columns: np.ndarray | None) -> Generator[Candida
             candidate = candidate._replace(coef=_spread(candidate.coef, columns, m))
             signs = np.concatenate((signs[:n], _spread(signs[n:], columns, m)))
         if problem.q == 1 or (problem.q == 2 and m <= n):
-            yield from refine(problem, candidate, signs)
+            yield from refine(problem, candidate, signs, distant=gap > 1e-4)
         if left_out and gap < 0.01:
             return scores
         if gap < problem.tolerance:
