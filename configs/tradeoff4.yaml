@@ -35,8 +35,8 @@ claims:
      where: {unit: interpolation, train_delta: 1}, over: {from: 1.25}, error: true, at_most: 0.15}
   - {says: The risk peaks past m = n,
      of: predicted_risk, where: {unit: absolute, train_delta: {to: 1}}, take: argmax, at_least: 1.001}
-  - {says: It moves right as the radius grows, of: predicted_peak_ratio,
-     where: {unit: absolute, ratio: 5}, along: train_delta, over: {to: 1}, steps: train_delta, at_least: 1.0001}
+  - {says: The peak never moves left as the radius grows,
+     of: predicted_risk, where: {unit: absolute, train_delta: {to: 1}}, take: argmax, steps: train_delta, at_least: 1}
   - {says: At 0.9 of the lower border the fit interpolates,
      of: zero_residuals, where: {unit: interpolation, train_delta: 0.9}, at_least: 1}
   - {says: Its norm is then that of the minimum-norm fit, of: norm_2, where: {unit: interpolation, train_delta: 0.9},

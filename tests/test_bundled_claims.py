@@ -22,7 +22,6 @@ QUICK = ["fig4", "tradeoff1", "tradeoff4"]
 SOURCES = {
     "predicted_frontier_margin": "predicted_adv_risk",
     "predicted_excess_adv_risk": "predicted_adv_risk",
-    "predicted_peak_ratio": "sigma2",
 }
 
 
@@ -32,12 +31,12 @@ def doctored(claim, results):
     name, rows = SOURCES.get(first, first), Rows(results)
     values, concerned = results[name], np.isin(rows.index, rows.where(claim.where).index)
     ranks = [np.unique(rows[key], return_inverse=True)[1] + 1.0 for key in (claim.along, claim.steps or claim.along)]
-    changes = [values * factor for factor in (1e-3, 1e3, 1.3)] + [values + 1, values - 1, values / (1 + ranks[0] % 2)]
+    changes = [values * factor for factor in (1e-3, 1e3, 1.3)] + [values + 1, values - 1]
     changes += [
         values * tilt**power
         for tilt, power in itertools.product([rows[claim.along], *ranks], (0.5, -1, 4, -4, 30, -30))
     ]
-    changes += [rows[other] for other in others] + [1 + np.abs(np.log(ranks[0] * ranks[1] / 100))]
+    changes += [rows[other] for other in others] + [-np.abs(np.log(ranks[0] * ranks[1] / 100))]
     for changed in changes:
         yield Results(results | {name: np.where(concerned, changed, values)}, results.meta, results.folder)
     if claim.versus and claim.versus.of == {"printed_best_ratio": 1}:

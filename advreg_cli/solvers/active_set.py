@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 import scipy
 
-from ..arrays import Vector
+from ..arrays import Matrix, Vector
 from ..attacks import norm
 from .problem import Candidate, Problem
 
@@ -31,9 +31,10 @@ def refine(problem: Problem, start: Candidate, signs: Vector, *, distant: bool =
         if not face.step():
             return
         candidate = Candidate(face.coef, face.intercept, face.dual, "active set")
-        changes = face.mend_rows() + face.mend_columns()
+        changes = face.mend()
         if changes == 0:
             yield candidate
+            face.recompute()
         elif changes < fewest_changes:
             fewest_changes = changes
         elif (setbacks := setbacks + 1) > 2 or changes > 2 * fewest_changes + 4:
@@ -41,96 +42,131 @@ def refine(problem: Problem, start: Candidate, signs: Vector, *, distant: bool =
 
 
 class _Face:
-    """A point, and the signs that are taken to hold at the optimum."""
+    """A point, and the signs that are taken to hold at the optimum.
+
+    Passes over a tall X are the main cost, so Xᵀ·signs and Xᵀr are updated, not recomputed.
+    """
 
     def __init__(self, problem: Problem, start: Candidate, signs: Vector) -> None:
-        self.problem, self.sparse = problem, problem.q == 1
+        self.problem, self.X, self.sparse = problem, problem.X, problem.q == 1
         self.row_signs, self.column_signs = signs[: len(problem.y)], signs[len(problem.y) :]
-        self.dual, self.reach, self.budget = start.dual, 0.0, 0.0
-        self._move(start.coef * (self.column_signs != 0) if self.sparse else start.coef, start.intercept)
+        self.coef = start.coef * (self.column_signs != 0) if self.sparse else start.coef
+        self.dual, self.intercept = start.dual, start.intercept
+        self.recompute()
 
-    def _move(self, coef: Vector, intercept: float) -> None:
-        self.coef, self.intercept = coef, intercept
-        self.residual = self.problem.y - intercept - self.problem.X @ coef
-        self.reach = self.problem.delta * (float(self.column_signs @ coef) if self.sparse else norm(coef, 2))
-        self.budget = self.problem.delta * (len(self.residual) * self.reach + float(self.row_signs @ self.residual))
+    def recompute(self) -> None:
+        """Clears the rounding that updates gather."""
+        self._measure()
+        self.sign_products, self.residual_products = self.row_signs @ self.X, self.residual @ self.X
+
+    def _measure(self) -> None:
+        self.residual = self.problem.y - self.intercept - self.X @ self.coef
+        size = float(self.column_signs @ self.coef) if self.sparse else norm(self.coef, 2)
+        self.reach = self.problem.delta * size
+
+    def _move(self, change: Vector, shift: float = 0.0) -> None:
+        self.coef, self.intercept = self.coef + change, self.intercept + shift
+        self._measure()
+        design = self.problem.design  # with an intercept X is centred, so the shift has no part
+        self.residual_products = (
+            self.residual @ self.X if design.wide else self.residual_products - design.column_gram @ change
+        )
+
+    def _set_row_signs(self, signs: Vector) -> int:
+        changed = np.flatnonzero(signs != self.row_signs)
+        self.sign_products += (signs[changed] - self.row_signs[changed]) @ self.X[changed]
+        self.row_signs = signs
+        return len(changed)
+
+    def _budget(self) -> float:
+        return self.problem.delta * (len(self.residual) * self.reach + float(self.row_signs @ self.residual))
 
     def approach(self) -> None:
         """Over many rows the kinks of |r| blur into curvature, which a step with fixed signs ignores.
         Shortened steps account for it, until few residuals still change sign."""
-        flips = len(self.residual)
-        self.row_signs = np.where(self.dual < 0, -1.0, 1.0)
+        flips = n = len(self.residual)
+        self._set_row_signs(np.copysign(1.0, self.dual))
         for _ in range(MAX_SOLVES):
             size = np.abs(self.residual)
-            window = 0.3 * size.mean()
-            if not self.step(1 / (1 + self.reach * np.mean(size < window) / window)):
+            window = 0.3 * float(size.sum()) / n
+            if not window > 0 or not self.step(1 / (1 + self.reach * np.count_nonzero(size < window) / (n * window))):
                 return
-            signs, flips_before = np.where(self.residual < 0, -1.0, 1.0), flips
-            flips = int(np.count_nonzero(signs != self.row_signs))
-            self.row_signs, self.dual = signs, self.residual + self.reach * signs
-            if not self.mend_columns() and (flips == 0 or flips > 0.8 * flips_before):
+            flips, flips_before = self._set_row_signs(np.copysign(1.0, self.residual)), flips
+            settled = flips <= np.count_nonzero(self.coef) or flips > 0.8 * flips_before
+            if (
+                self._mend_columns(self.residual_products + self.reach * self.sign_products, self._budget()) <= 3
+                and settled
+            ):
                 return
 
-    def mend_rows(self) -> int:
-        """A residual that crossed zero by less than its own pull on the fit is held at zero."""
-        leverage = np.count_nonzero(self.coef) / len(self.residual)
+    def mend(self) -> int:
+        """Corrects the signs after a step, and counts the changes. A residual that crossed zero by less
+        than its own pull on the fit is held at zero."""
+        budget, leverage = self._budget(), np.count_nonzero(self.coef) / len(self.residual)
         pull = np.where(self.row_signs, self.row_signs * self.reach + self.residual / leverage, self.dual)
-        signs, before = np.sign(pull) * (np.abs(pull) > self.reach * (1 + TIE)), self.row_signs
-        self.row_signs = signs
-        return int(np.count_nonzero(signs != before))
+        changes = self._set_row_signs(np.sign(pull) * (np.abs(pull) > self.reach * (1 + TIE)))
+        return changes + self._mend_columns(self.correlations, budget)
 
-    def mend_columns(self) -> int:
+    def _mend_columns(self, correlations: Vector, budget: float) -> int:
         """A coefficient that crossed zero leaves; a column correlated beyond the budget enters."""
         if not self.sparse:
             return 0
-        before, correlations = self.column_signs, self.dual @ self.problem.X
-        entering = np.sign(correlations) * (np.abs(correlations) > self.budget * (1 + TIE))
+        before, entering = self.column_signs, np.sign(correlations) * (np.abs(correlations) > budget * (1 + TIE))
         self.column_signs = np.where(before, before * (before * self.coef > 0), entering)
-        changes = int(np.count_nonzero(self.column_signs != before))
-        if changes:
-            self._move(self.coef * (self.column_signs != 0), self.intercept)
-        return changes
+        if (leaving := self.coef * (self.column_signs == 0)).any():
+            self._move(-leaving)
+        return int(np.count_nonzero(self.column_signs != before))
 
     def step(self, length: float = 1.0) -> bool:
-        """One Newton step. With t = slope·β the objective is ½‖r‖² + δt·(signs·r) + ½nδ²t²,
-        and r = 0 on the zero rows. False if the signs cannot be right."""
-        problem, signs = self.problem, self.row_signs
-        X, delta, n = problem.X, problem.delta, len(signs)
-        support = np.flatnonzero(self.column_signs) if self.sparse else np.arange(X.shape[1])
-        zero_rows = np.flatnonzero(signs == 0)
-        free, size = len(support), len(support) + problem.intercept
-        if not self.reach > 0 or len(zero_rows) > 2 * size + 20 or free > 2 * n + 20:
+        """One Newton step, which also sets u and Xᵀu. False if the signs cannot be right."""
+        support = np.flatnonzero(self.column_signs) if self.sparse else np.arange(len(self.coef))
+        zero_rows = np.flatnonzero(self.row_signs == 0)
+        free, size = len(support), len(support) + self.problem.intercept
+        if not self.reach > 0 or len(zero_rows) > 2 * size + 20 or free > 2 * len(self.residual) + 20:
             return False
+        held_rows, held = self.X[zero_rows], self.dual[zero_rows].clip(-self.reach, self.reach)
+        system, right = self._equations(support, held_rows[:, support], self.residual[zero_rows], held)
+        solved = scipy.linalg.lapack.dgesv(system.T, right, 1, 1)[2]
+        change = np.zeros(len(self.coef))
+        change[support] = length * solved[:free]
+        self._move(change, length * float(solved[free]) if self.problem.intercept else 0.0)
+        held -= solved[size:]
+        self.dual = self.residual + self.reach * self.row_signs
+        self.correlations = self.residual_products + self.reach * self.sign_products
+        self.correlations += (held - self.dual[zero_rows]) @ held_rows
+        self.dual[zero_rows] = held
+        return self.reach > 0
+
+    def _equations(
+        self, support: np.ndarray, constraints: Matrix, misses: Vector, held: Vector
+    ) -> tuple[Matrix, Vector]:
+        """For the free coefficients, the intercept, and u on the zero rows. With t = slope·β the
+        objective is ½‖r‖² + δt·(signs·r) + ½nδ²t², and r = 0 on the zero rows."""
+        problem, delta, n = self.problem, self.problem.delta, len(self.residual)
+        free, size = len(support), len(support) + problem.intercept
         slope = self.column_signs[support] if self.sparse else self.coef * (delta / self.reach)
-        budget = delta * (n * self.reach + float(signs @ self.residual))
-        held = np.clip(self.dual[zero_rows], -self.reach, self.reach)
-        pair = np.array((signs, self.residual + self.reach * signs))
-        pair[1, zero_rows] += held
+        budget, sign_products = self._budget(), self.sign_products[support]
         if problem.design.wide:
-            columns = X[:, support]
-            gram, products, constraints = columns.T @ columns, pair @ columns, columns[zero_rows]
+            columns = self.X[:, support]
+            gram = columns.T @ columns
         else:
             gram = problem.design.column_gram[support][:, support]
-            products, constraints = np.array((signs @ X, pair[1] @ X))[:, support], X[zero_rows][:, support]
         curvature = 0.0 if self.sparse else budget * delta / self.reach
-        cross = np.outer((n * delta**2 - curvature) / 2 * slope - delta * products[0], slope)
+        cross = ((n * delta**2 - curvature) / 2 * slope - delta * sign_products)[:, None] * slope
 
-        system, right = np.zeros((size + len(zero_rows),) * 2), np.empty(size + len(zero_rows))
+        system, right = np.zeros((size + len(held),) * 2), np.empty(size + len(held))
         system[:free, :free] = gram + cross + cross.T
         system[size:, :free], system[:free, size:] = constraints, constraints.T
-        right[:free], right[size:] = products[1] - budget * slope, self.residual[zero_rows]
+        right[:free] = (
+            self.residual_products[support] + self.reach * sign_products + held @ constraints - budget * slope
+        )
+        right[size:] = misses
         if problem.intercept:
-            system[free, :free] = system[:free, free] = -delta * signs.sum() * slope
+            sign_sum = float(self.row_signs.sum())
+            system[free, :free] = system[:free, free] = -delta * sign_sum * slope
             system[free, size:] = system[size:, free] = 1.0
-            system[free, free], right[free] = n, pair[1].sum()
+            system[free, free], right[free] = n, self.residual.sum() + self.reach * sign_sum + held.sum()
         diagonal = system.ravel()[:: len(system) + 1]
         diagonal[:free] = diagonal[:free] * (1 + DAMPING) + curvature
         diagonal[size:] = -DAMPING
-        change = scipy.linalg.lapack.dgesv(system.T, right, 1, 1)[2]
-
-        coef = self.coef.copy()
-        coef[support] += length * change[:free]
-        self._move(coef, self.intercept + length * float(change[free]) if problem.intercept else 0.0)
-        self.dual = self.residual + self.reach * signs
-        self.dual[zero_rows] = held - change[size:]
-        return self.reach > 0
+        return system, right

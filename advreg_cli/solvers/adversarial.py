@@ -11,7 +11,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from ..arrays import Matrix, Vector, number_at_least, regression_data
-from ..attacks import dual_exponent, norm, steepest_direction
+from ..attacks import dual_exponent, norm
 from ..errors import FitError
 from .active_set import refine
 from .conic import solve_with_cvxpy
@@ -19,9 +19,9 @@ from .design import Design
 from .fit import Fit
 from .kernel_newton import solve_in_kernel
 from .problem import Candidate, Problem, relative_gap
+from .starts import first_step, from_fit
 from .threads import one_thread
 from .working_set import solve_from_scratch
-
 
 # From here on, steps that reuse XᵀX beat an interior point, which forms such a matrix at every step.
 MANY_ROWS = 1000
@@ -107,11 +107,11 @@ class Trainer:
 
     def _candidates(self, problem: Problem, previous: tuple[float, Fit] | None) -> Iterator[Candidate]:
         n, m = problem.X.shape
-        start = None if previous is None else self._warm_start(problem, *previous)
+        start = from_fit(problem, *previous) if previous else None
         if start is not None and not start[1][:n].any():
             yield start[0]  # a fit that interpolates is optimal at every smaller δ
         if start is None and problem.delta > 0.97 * self.zero_radius:
-            start = self._first_step(problem)
+            start = first_step(problem)
             yield start[0]
         if self.q == 2 and n <= max(2 * m, 128):
             if start is not None:
@@ -120,7 +120,7 @@ class Trainer:
         elif start is not None and self.q in (1, 2):
             yield from refine(problem, *start, distant=True)
         if self.q in (1, 2) and n > max(10 * m, MANY_ROWS):
-            yield from refine(problem, *self._warm_start(problem, 0.0, self._least_squares_fit), distant=True)
+            yield from refine(problem, *from_fit(problem, 0.0, self._least_squares_fit), distant=True)
         if self.q == 2 and m > n and self._row_space is not None:
             for candidate in solve_from_scratch(replace(problem, design=self._row_space)):
                 weights = scipy.linalg.lapack.dtrtrs(self._row_space.X, candidate.coef, lower=1, trans=1)[0]
@@ -139,7 +139,7 @@ class Trainer:
             fit = min(fits, key=lambda fit: fit.gap, default=None)
             if fit is None:
                 continue
-            candidate, signs = self._warm_start(problem, delta, fit)
+            candidate, signs = from_fit(problem, delta, fit)
             if self.q == 1 or (self.q == 2 and not self.design.wide):
                 yield from refine(problem, candidate._replace(dual=fit.dual * (problem.delta / delta)), signs)
             support = np.flatnonzero(fit.coef)
@@ -154,20 +154,6 @@ class Trainer:
         gram = self.design.row_gram
         factor, failed = scipy.linalg.lapack.dpotrf(gram + np.diag(np.full(len(gram), 1e-14 * gram.trace())), lower=1)
         return None if failed else Design(np.ascontiguousarray(factor))
-
-    def _first_step(self, problem: Problem) -> tuple[Candidate, Vector]:
-        """The best point on the ray along which β̂ leaves zero, if no residual changes sign."""
-        direction, signs = steepest_direction(self.y @ problem.X, self.q), np.sign(self.y)
-        gains = signs * (problem.X @ direction) - problem.delta
-        length = float(np.abs(self.y) @ gains / (gains @ gains))
-        start = Candidate(length * direction, 0.0, self.y - length * signs * gains, "closed form")
-        return start, np.concatenate((signs, np.sign(direction)))
-
-    def _warm_start(self, problem: Problem, delta: float, fit: Fit) -> tuple[Candidate, Vector]:
-        residual = self.y - fit.intercept - problem.X @ fit.coef
-        free = np.abs(residual) > 1e-7 * delta * norm(fit.coef, self.q)
-        signs = np.concatenate((np.sign(residual) * free, np.sign(fit.coef)))
-        return Candidate(fit.coef, fit.intercept, fit.dual, fit.solver), signs
 
     @cached_property
     def _least_squares_fit(self) -> Fit:
