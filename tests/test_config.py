@@ -99,6 +99,11 @@ def test_other_spellings_mean_the_same(folder, typed):
             "data: {model: isotropic, n: {from: 1, to: 9999, points: 9999}, m: {from: 1, to: 999, points: 999}}",
             "grid has",
         ),
+        (
+            "data: {model: isotropic, n: {from: 1, to: 999, points: 999}, m: {from: 0, to: 999, points: 999}}"
+            "\nrealizations: 99",
+            "rows, above",
+        ),
         (DATA + "realizations: 1e9", "rows, above the limit"),
     ],
     ids=lambda value: repr(value)[-40:],

@@ -43,7 +43,8 @@ def test_another_svd_driver_answers_when_the_first_fails(monkeypatch):
         return real(*arguments, lapack_driver=lapack_driver, **options)
 
     monkeypatch.setattr(scipy.linalg, "svd", flaky)
-    np.testing.assert_allclose(Design(np.ones((3, 2))).ridge(np.ones(3)), [0.5, 0.5])
+    with pytest.warns(UserWarning, match="gesvd was used"):
+        np.testing.assert_allclose(Design(np.ones((3, 2))).ridge(np.ones(3)), [0.5, 0.5])
 
 
 @pytest.mark.parametrize("shape", [(60, 10), (20, 20), (15, 400)])

@@ -119,6 +119,20 @@ def test_the_table_is_the_same_for_any_jobs_and_two_runs_can_share_a_folder(advr
     assert Path("alone/x/results.npz").read_bytes() == Path("outputs/x/results.npz").read_bytes()
 
 
+def test_ctrl_c_while_the_workers_start(folder):
+    command = [*COMMAND, "run", write_sweep(realizations=40), "--jobs", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as parent:
+        wait_until(
+            lambda: (
+                sum("popen_loky" in " ".join(child.cmdline()) for child in psutil.Process(parent.pid).children()) == 2
+            )
+        )
+        time.sleep(0.05)
+        os.killpg(parent.pid, signal.SIGINT)
+        assert "Traceback" not in parent.stderr.read()
+    assert parent.returncode == 130
+
+
 def test_a_full_disk(advreg, folder):
     def limit(size):
         return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))

@@ -17,7 +17,7 @@ from .bundled import find_config
 from .document import Document, KeyPath, document_from, read_document
 from .grid import check_grid_size
 from .overrides import apply_override, replace_key
-from .sections import NO_ATTACK, Attack, Sections, data_models, estimators
+from .sections import NO_ATTACK, Attack, Sections, build_attacks, build_components, data_models, estimators
 from .stored import Presentation
 from .validation import keys_of, known_keys, validate
 
@@ -125,16 +125,22 @@ def _sweep(
     sections: Sections, paths: dict[str, KeyPath], config: Variation, rows_before: int = 0
 ) -> tuple[Sweep, dict[str, Any]]:
     document, resolved = sections.document, dict[str, Any](realizations=config.realizations)
-    data, resolved["data"] = sections.data(paths["data"], config.data)
-    fitters, resolved["estimator"] = sections.estimators(paths["estimator"], config.estimator)
-    attacks, resolved["attack"] = sections.attacks(paths["attack"], config.attack)
-    resolved["attack"] = resolved["attack"] or "none"
-    sweep = Sweep(data, fitters, attacks, config.realizations)
-    check_grid_size(document, (), len(data) * len(fitters))
-    if (rows := rows_before + sweep.rows) > MOST_ROWS:
+    data_grids, attack_grids = (
+        sections.data(paths["data"], config.data),
+        sections.attacks(paths["attack"], config.attack),
+    )
+    estimator_grids = sections.estimators(paths["estimator"], config.estimator)
+    cases = sum(grid.size for grid in data_grids) * sum(grid.size for grid in estimator_grids)
+    attack_count = sum(grid.size for grid in attack_grids) or 1
+    check_grid_size(document, (), max(cases, attack_count))
+    if (rows := rows_before + cases * attack_count * max(config.realizations, 1)) > MOST_ROWS:
         raise document.error(
             (), f"the table would have {rows:,} rows, above the limit of {MOST_ROWS:,}", "Split the sweep."
         )
+    data, resolved["data"] = build_components(data_grids, "model")
+    fitters, resolved["estimator"] = build_components(estimator_grids, "name")
+    attacks, resolved["attack"] = build_attacks(attack_grids)
+    sweep = Sweep(data, fitters, attacks, config.realizations)
     if any(attack.delta == "train" for attack in attacks) and any(
         values.get("unit", "absolute") != "absolute" or not isinstance(values.get("delta", 0.0), int | float)
         for values in (estimator.parameters() for estimator in fitters)

@@ -49,17 +49,21 @@ class Kind(Generic[T]):
     whole_keys: Collection[str] = ()
     list_keys: Collection[str] = ()
 
-    def expand(self, document: Document, path: KeyPath, given: dict[str, Any]) -> list[T]:
-        axes = {
-            key: [value] if key in self.list_keys else swept(document, (*path, key), value, key in self.whole_keys)
-            for key, value in given.items()
-        }
-        check_grid_size(document, path, math.prod(map(len, axes.values())))
+
+class Grid(Generic[T]):
+    """Every combination of the values given for a kind. Its size is known before any point is built."""
+
+    def __init__(self, document: Document, path: KeyPath, kind: Kind[T], given: dict[str, Any]) -> None:
         # The order of the keys in the file has no bearing on the order of the rows.
-        keys = [key for key in self.keys if key in axes]
-        return [
-            self.build(dict(zip(keys, point, strict=True))) for point in itertools.product(*(axes[key] for key in keys))
+        self.kind, self.given = kind, {key: given[key] for key in kind.keys if key in given}
+        self.axes = [
+            [value] if key in kind.list_keys else swept(document, (*path, key), value, key in kind.whole_keys)
+            for key, value in self.given.items()
         ]
+        self.size = math.prod(map(len, self.axes))
+
+    def points(self) -> list[T]:
+        return [self.kind.build(dict(zip(self.given, point, strict=True))) for point in itertools.product(*self.axes)]
 
 
 def check_grid_size(document: Document, path: KeyPath, size: int) -> None:

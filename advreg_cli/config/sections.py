@@ -2,8 +2,9 @@
 
 import inspect
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -11,10 +12,10 @@ from pydantic import BeforeValidator, Field
 from ..datasets.base import DataModel
 from ..errors import InputError, suggest
 from ..estimators.base import Estimator
-from ..parameters import Component, Exponent, Settings, components_in
+from ..parameters import C, Component, Exponent, Settings, components_in
 from ..reading import read_number, read_word
 from .document import Document, KeyPath
-from .grid import Kind, check_grid_size, swept
+from .grid import Grid, Kind, check_grid_size, swept
 from .plugins import ExternalData, ExternalEstimator, Plugin, read_argument
 from .table_model import Table
 from .validation import keys_of, known_keys, validate
@@ -50,38 +51,40 @@ def estimators() -> dict[str, type[Estimator]]:
 
 @dataclass
 class Sections:
-    """Each method returns the grid points of a section, and that section with its defaults filled in."""
+    """Reads each section into grids, one for each entry and name."""
 
     document: Document
     tables: dict[Any, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    def data(self, path: KeyPath, given: Any) -> tuple[list[DataModel], Any]:
-        return self._components(path, given, "model", data_models())
+    def data(self, path: KeyPath, given: Any) -> list[Grid[DataModel]]:
+        return list(self._named_grids(path, given, "model", data_models()))
 
-    def estimators(self, path: KeyPath, given: Any) -> tuple[list[Estimator], Any]:
-        return self._components(path, "min-norm" if given is None else given, "name", estimators())
+    def estimators(self, path: KeyPath, given: Any) -> list[Grid[Estimator]]:
+        return list(self._named_grids(path, "min-norm" if given is None else given, "name", estimators()))
 
-    def attacks(self, path: KeyPath, given: Any) -> tuple[list[Attack], Any]:
+    def attacks(self, path: KeyPath, given: Any) -> list[Grid[Attack]]:
         if given is None or read_word(given) == "none":
-            return [NO_ATTACK], None
-        attacks, resolved = [], []
-        for place, entry in self._entries(path, given):
-            kind = self._builtin(place, Attack)
-            points = kind.expand(self.document, place, known_keys(self.document, place, entry, kind.keys))
-            attacks += points
-            resolved.append(_resolved([dict(point) for point in points]))
-            check_grid_size(self.document, path, len(attacks))
-        return list(dict.fromkeys(attacks)), _single(resolved)
+            return []
+        return [
+            Grid(
+                self.document,
+                place,
+                self._builtin(place, Attack),
+                known_keys(self.document, place, entry, keys_of(Attack)),
+            )
+            for place, entry in self._entries(path, given)
+        ]
 
     def _entries(self, path: KeyPath, given: Any) -> list[tuple[KeyPath, Any]]:
         if given == []:
             raise self.document.error(path, "the list is empty")
         return [((*path, i), entry) for i, entry in enumerate(given)] if isinstance(given, list) else [(path, given)]
 
-    def _components(self, path: KeyPath, given: Any, tag: str, builtin: Mapping[str, type[Component]]) -> Any:
-        components: dict[Any, Any] = {}
-        resolved = []
+    def _named_grids(
+        self, path: KeyPath, given: Any, tag: str, builtin: Mapping[str, type[Component]]
+    ) -> Iterator[Grid[Any]]:
+        size = 0
         for place, entry in self._entries(path, given):
             entry = entry if isinstance(entry, dict) else {tag: entry}
             names = next((value for key, value in entry.items() if key.casefold() == tag), None)
@@ -93,21 +96,9 @@ class Sections:
             if tag == "model" and "m" in entry and "ratio" in entry:
                 raise self.document.error((*place, "ratio"), "both m and ratio (m/n) are given", "Keep one.")
             for kind in kinds:  # of several names, each takes the keys that it has
-                points = kind.expand(self.document, place, {key: entry[key] for key in entry if key in kind.keys})
-                values = [point.parameters() for point in points]
-                for point, parameters in zip(points, values, strict=True):
-                    # Ratios that round to one m count once.
-                    same = repr([point.label, point.identity(), parameters | {"ratio": 0}])
-                    components.setdefault(same, point)
-                worked_out = {"n", "m", "ratio"} - set(entry) if tag == "model" else set()
-                listed = {key: value for key, value in _resolved(values).items() if key not in worked_out}
-                resolved.append(
-                    {tag: points[0].label}
-                    | {key: entry[key] for key in entry if key != tag and key in kind.keys}
-                    | listed
-                )
-                check_grid_size(self.document, path, len(components))
-        return list(components.values()), _single(resolved)
+                grid = Grid(self.document, place, kind, entry)
+                check_grid_size(self.document, path, size := size + grid.size)
+                yield grid
 
     def _kind(self, path: KeyPath, tag: str, name: str, builtin: Mapping[str, type[Component]]) -> Kind[Any]:
         if read_word(name) in builtin:
@@ -162,6 +153,30 @@ class Sections:
             return base.build(values | {"plugin": plugin, "arguments": arguments})
 
         return Kind([*base.keys, *own], build, base.whole_keys)
+
+
+def build_components(grids: Sequence[Grid[C]], tag: str) -> tuple[list[C], Any]:
+    """The distinct points, and the section with its ranges and defaults spelled out."""
+    components: dict[str, C] = {}
+    resolved = []
+    for grid in grids:
+        points = grid.points()
+        values = [point.parameters() for point in points]
+        for point, parameters in zip(points, values, strict=True):
+            # Ratios that round to one m count once.
+            components.setdefault(repr([point.label, parameters | ({"ratio": 0} if tag == "model" else {})]), point)
+        worked_out = {"n", "m", "ratio"} - set(grid.given) if tag == "model" else set()
+        listed = {
+            key: value for key, value in _resolved(values).items() if key in grid.kind.keys and key not in worked_out
+        }
+        resolved.append({tag: points[0].label} | grid.given | listed)
+    return list(components.values()), _single(resolved)
+
+
+def build_attacks(grids: Sequence[Grid[Attack]]) -> tuple[list[Attack], Any]:
+    points = [grid.points() for grid in grids]
+    resolved = [_resolved([dict(attack) for attack in attacks]) for attacks in points]
+    return (list(dict.fromkeys(chain(*points))), _single(resolved)) if grids else ([NO_ATTACK], "none")
 
 
 def _resolved(points: list[dict[str, Any]]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The data model that sweeps a user's table."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -9,6 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from ..arrays import Matrix, Vector
 from ..datasets.rows import RowsModel
+from ..errors import InputError
 from ..parameters import AsWord
 from ..tables.options import ReadOptions
 
@@ -22,6 +24,7 @@ class _Content:
     X: Matrix
     y: Vector
     digest: str
+    reading: str
 
 
 class Table(RowsModel):
@@ -46,11 +49,17 @@ class Table(RowsModel):
         options = ReadOptions(**{key: getattr(self, key) for key in ReadOptions.__dataclass_fields__})
         loaded, source = info.context["tables"], (info.context["folder"] / self.path, self.target, options)
         if source not in loaded:
-            dataset = read_dataset(*source)
+            try:
+                dataset = read_dataset(*source)
+            except InputError as error:  # the hints name the options of `fit`, which are keys here
+                hint = re.sub(r"--([a-z-]+)", lambda option: f"`{option[1].replace('-', '_')}:`", error.hint)
+                raise InputError(error.message, hint) from None
+            changed = [key for key, value in vars(options).items() if value != getattr(ReadOptions, key)]
+            reading = "; ".join(f"{key}: {getattr(options, key)}" for key in changed)
             digest = hashlib.blake2b(repr(dataset.X.shape).encode())
             digest.update(dataset.X.data)
             digest.update(dataset.y.data)
-            loaded[source] = _Content(dataset.X, dataset.y, digest.hexdigest())
+            loaded[source] = _Content(dataset.X, dataset.y, digest.hexdigest(), reading)
             info.context["notes"] += dataset.notes
         self.__dict__["content"] = loaded[source]
 
@@ -59,7 +68,9 @@ class Table(RowsModel):
 
     def parameters(self) -> dict[str, Any]:
         reading = {"content", *ReadOptions.__dataclass_fields__}
-        return {key: value for key, value in super().parameters().items() if key not in reading}
+        shown = {key: value for key, value in super().parameters().items() if key not in reading}
+        # Two readings of one file must not pass for one data point.
+        return shown | {"reading": self.content.reading}
 
     def identity(self) -> dict[str, Any]:
-        return super().identity() | {"path": self.content.digest, "target": ""}
+        return super().identity() | {"path": self.content.digest, "target": "", "reading": ""}

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import joblib
 
 from ..errors import AdvregError, InputError
-from .pools import RESUME_HINT, LocalPool
+from .pools import RESUME_HINT, LocalPool, drain
 
 T = TypeVar("T")
 CONNECT_SECONDS = 10
@@ -81,7 +81,7 @@ class ClusterPool(LocalPool):
             parallel = joblib.Parallel(
                 at_once, _Backend(executor), return_as="generator_unordered", batch_size=1, pre_dispatch=ahead
             )
-            yield from parallel(joblib.delayed(function)(*call) for call in calls)
+            yield from drain(parallel(joblib.delayed(function)(*call) for call in calls))
         except KilledWorker:
             raise AdvregError(
                 "a task killed every worker that tried it: it crashes, or needs more memory than they have.",

@@ -2,10 +2,14 @@
 
 import os
 import signal
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
 from ..errors import AdvregError
@@ -42,7 +46,10 @@ class LocalPool:
         with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=_serve, initargs=(os.getpid(),)):
             parallel = joblib.Parallel(at_once, return_as="generator_unordered", batch_size=1)
         try:
-            yield from parallel(joblib.delayed(function)(*call) for call in calls)
+            with parallel:
+                with _deaf_to_ctrl_c():
+                    results = parallel(joblib.delayed(function)(*call) for call in calls)
+                yield from drain(results)
         except BrokenProcessPool:
             raise AdvregError(
                 "a worker process died: it was killed, perhaps for lack of memory, or it crashed.",
@@ -53,8 +60,32 @@ class LocalPool:
         pass
 
 
+def drain(results: Generator[T, None, None]) -> Iterator[T]:
+    """When an error ends a run early, joblib would also warn of the tasks that it drops."""
+    try:
+        for result in results:  # noqa: UP028  `yield from` would close it first, and loudly.
+            yield result
+    finally:
+        with warnings.catch_warnings(action="ignore"):
+            results.close()
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers started in here inherit the blocked signal, so Ctrl-C is their parent's alone to answer."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # started later, it would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _serve(parent: int) -> None:
-    """Workers leave Ctrl-C to their parent, and end when it does, even if it was killed outright."""
+    """Workers end when their parent does, even if it was killed outright."""
     import psutil
 
     def watch() -> None:

@@ -35,7 +35,8 @@ def run_batch(tasks: list[Task], version: str) -> Outcome:
         raise AdvregError("a worker runs another version of advreg or numpy.", "Install the same versions everywhere.")
     records: list[Record] = []
     with one_thread(), warnings.catch_warnings(record=True) as caught, np.errstate(all="ignore"):
-        warnings.simplefilter("always")
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", UserWarning)
         start, allowed = time.perf_counter(), SLICE_SECONDS
         for task in tasks:
             draw = _Draw(task)
@@ -45,7 +46,8 @@ def run_batch(tasks: list[Task], version: str) -> Outcome:
                     return Outcome(records, time.perf_counter() - start, False)
                 values, note = _attempt(draw, job)
                 if caught:
-                    note = note or f"{job.estimator.label} warned: {caught[0].category.__name__}"
+                    gist = str(caught[0].message).partition(". ")[0].rstrip(".")[:200]
+                    note = note or f"{job.estimator.label} warned: {gist}"
                     caught.clear()
                 records.append((job.number, task.realization, values, note))
     return Outcome(records, time.perf_counter() - start, True)

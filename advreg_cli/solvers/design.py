@@ -1,5 +1,6 @@
 """A data matrix with the factorisations that all of its fits share."""
 
+import warnings
 from functools import cached_property
 
 import numpy as np
@@ -39,6 +40,7 @@ class Design:
         try:
             left, values, right = scipy.linalg.svd(tall, full_matrices=False, check_finite=False)
         except scipy.linalg.LinAlgError:
+            warnings.warn("LAPACK's gesdd did not converge, so gesvd was used", stacklevel=1)
             left, values, right = scipy.linalg.svd(tall, full_matrices=False, lapack_driver="gesvd")
         rank = np.count_nonzero(values > values[0] * max(self.n, self.m) * np.finfo(float).eps)
         left, values, right = left[:, :rank], values[:rank], right[:rank]

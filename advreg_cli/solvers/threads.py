@@ -3,21 +3,21 @@ separate thread pools of numpy and scipy would fight for the cores."""
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 _lock = threading.Lock()
-_limit = ExitStack()
+_before: list[int] = []
 _users = 0
 
 
 @cache
-def _pools() -> ThreadpoolController:
+def _pools() -> list[LibController]:
     import scipy.linalg  # noqa: F401  Only libraries that are loaded can be limited.
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 @contextmanager
@@ -26,12 +26,14 @@ def one_thread() -> Iterator[None]:
     global _users
     with _lock:
         if _users == 0:
-            _limit.enter_context(_pools().limit(limits=1))
+            _before[:] = [pool.num_threads for pool in _pools()]
+            for pool in _pools():
+                pool.set_num_threads(1)
         _users += 1
     try:
         yield
     finally:
         with _lock:
             _users -= 1
-            if _users == 0:
-                _limit.close()
+            for pool, threads in zip(_pools(), _before, strict=True) if _users == 0 else ():
+                pool.set_num_threads(threads)
