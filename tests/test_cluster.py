@@ -26,6 +26,8 @@ PLUGIN = """
 import os, numpy as np
 
 def fit(X, y, crash):
+    if "CLUSTER" in os.environ and crash == "everything":
+        os.killpg(0, 9)
     if "CLUSTER" in os.environ and (crash == "always" or (X.shape[1] == 9 and not os.path.exists("crashed"))):
         open("crashed", "w").close()
         os._exit(9)
@@ -69,6 +71,11 @@ def test_a_cluster_gives_the_same_table_and_survives_a_killed_worker(advreg, lau
 
     stopped = advreg("run", "x.yaml", "--scheduler", address, "--set", "estimator.crash=always", status=1)
     assert "killed every worker" in stopped.stderr
+
+
+def test_a_scheduler_that_dies_in_mid_run(advreg, launch):
+    stopped = advreg("run", "x.yaml", "--scheduler", launch(1)[0], "--set", "estimator.crash=everything", status=1)
+    assert "its scheduler is gone" in stopped.stderr
 
 
 def test_a_cluster_without_workers(launch, monkeypatch):

@@ -158,7 +158,7 @@ def attack(
     encoding: Encoding = "utf-8",
     sheet: SheetName = "",
 ) -> None:
-    """Measure a saved model's risk under the worst attack on each row of a table."""
+    """Measure a saved model's risk on a table, under the worst attack."""
     from ..tables.attack import adversarial_risks, write_worst_rows
     from ..tables.dataset import read_dataset
     from ..tables.model import Model

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import joblib
@@ -16,6 +17,17 @@ T = TypeVar("T")
 CONNECT_SECONDS = 10
 # How long a cluster may stand without a worker.
 EMPTY_SECONDS = 30
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Dask logs tracebacks for the faults that reach the user through our own errors."""
+    before = logging.root.manager.disable
+    logging.disable(logging.ERROR)
+    try:
+        yield
+    finally:
+        logging.disable(before)
 
 
 class _Backend(joblib.ParallelBackendBase):
@@ -49,9 +61,7 @@ class ClusterPool(LocalPool):
             raise InputError(
                 "--scheduler needs dask.distributed.", "Install advreg with its `cluster` extra."
             ) from None
-        self.address, self.logger = address, logging.getLogger("distributed")
-        self.log_level = self.logger.level
-        self.logger.setLevel(logging.CRITICAL)  # its errors reach the user through ours
+        self.address = address
         try:
             self.client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -81,7 +91,8 @@ class ClusterPool(LocalPool):
             parallel = joblib.Parallel(
                 at_once, _Backend(executor), return_as="generator_unordered", batch_size=1, pre_dispatch=ahead
             )
-            yield from drain(parallel(joblib.delayed(function)(*call) for call in calls))
+            with _quiet():
+                yield from drain(parallel(joblib.delayed(function)(*call) for call in calls))
         except KilledWorker:
             raise AdvregError(
                 "a task killed every worker that tried it: it crashes, or needs more memory than they have.",
@@ -90,11 +101,10 @@ class ClusterPool(LocalPool):
         except AdvregError:
             raise
         except (Exception, CancelledError) as error:
-            cause = "it has no workers, or its scheduler is gone" if isinstance(error, CancelledError) else repr(error)
-            raise AdvregError(
-                f"the cluster at {self.address} failed: {cause}.",
-                f"Its workers need advreg installed. {RESUME_HINT}",
-            ) from None
+            cause = f"{error!r}. Its workers need advreg installed"
+            if isinstance(error, CancelledError):
+                cause = "it has no workers, or its scheduler is gone"
+            raise AdvregError(f"the cluster at {self.address} failed: {cause}.", RESUME_HINT) from None
         finally:
             done.set()
 
@@ -110,5 +120,5 @@ class ClusterPool(LocalPool):
             executor.shutdown(wait=False)
 
     def close(self) -> None:
-        self.client.close(timeout=5)
-        self.logger.setLevel(self.log_level)
+        with _quiet():
+            self.client.close(timeout=5)
