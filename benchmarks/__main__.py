@@ -6,7 +6,7 @@ import tempfile
 from contextlib import chdir
 from importlib import import_module
 
-NAMES = ("solver", "sweeps", "theory", "tables", "commands", "scale", "reproduction")
+NAMES = ("solver", "sweeps", "theory", "tables", "functions", "commands", "scale", "reproduction")
 
 
 def main() -> None:

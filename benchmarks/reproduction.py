@@ -56,7 +56,7 @@ def plain_estimate() -> float:
         for job in [slots[index].job for index in chosen] if weights[-1] else []:
             with warnings.catch_warnings(action="ignore"):
                 total += plain_fit(job, rng) / (job.data.n * job.data.m) * weights[-1] / SAMPLED_FITS
-    return total
+    return float(total)
 
 
 def main() -> None:

@@ -62,6 +62,13 @@ def test_any_swept_key_can_be_the_default_axis(run, config, label, curves):
     assert len(marks(axes)) == curves and all(len(line.get_xdata()) > 1 for line in marks(axes))
 
 
+def test_a_crowded_panel_says_what_it_leaves_out(run):
+    attack = {"delta": {"from": 0, "to": 1, "points": 40}}
+    figure = draw_figure(run(attack=attack, figure={"x": "ratio", "title": "Mine"}))
+    assert figure.get_suptitle() == "Mine" and figure.axes[0].get_title().startswith("6 of 40 values of attack radius")
+    assert len(figure.axes[0].collections) == 6
+
+
 def test_quartiles_ignore_missing_values():
     table = {"x": np.repeat([1, 2], 4), "realization": np.tile(np.arange(4), 2)}
     summary = Rows(table).summarise(np.array([3, np.nan, 1, 2, *[np.nan] * 4]), "x")

@@ -66,9 +66,7 @@ def main() -> None:
         sys.exit(error.exit_status)
     except OSError as error:
         say(f"error: {error.filename or 'the output'}: {error.strerror or error}.")
-        say(
-            "hint: Check the path, its permissions and the free disk space. Finished fits and earlier results are kept."
-        )
+        say("hint: Check the path, its permissions and the free disk space. Nothing that was finished is lost.")
         sys.exit(2)
     except MemoryError:
         say("error: there is not enough memory.\nhint: Use a smaller table or sweep, or fewer --jobs.")

@@ -111,7 +111,7 @@ def load_experiment(given: str | Path | Mapping[str, Any], overrides: Sequence[s
 
     presentation = {"figure": config.figure, "claims": config.claims}
     validate(document, (), Presentation, presentation, {"names": _names(sweeps)})
-    heading = {"title": config.title, "caption": config.caption, "seed": config.seed}
+    heading = {"title": config.title.strip(), "caption": config.caption.strip(), "seed": config.seed}
     resolved = _json_ready(heading | resolved | {"also": variations} | presentation)
     return Experiment(name, config.seed, sweeps, resolved, sections.notes)
 

@@ -61,6 +61,7 @@ class Panel(Layer):
 class Figure(Panel):
     """The whole figure."""
 
+    title: str | None = Field(None, description="A heading over all panels.")
     rows: Name | None = Field(None, description="A row of panels for each value of this key.")
     columns: Name | None = Field(None, description="A column of panels for each value of this key.")
     panels: list[Panel] = Field([], max_length=36, description="Panels that differ in any other way.")

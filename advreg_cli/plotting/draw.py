@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 from ..config.stored import stored_presentation
 from ..results.rows import Rows
 from ..results.store import Results
+from .labels import plain
 from .layout import lay_out
 from .panel import PanelPainter
 from .style import PALETTE, Look, looks
@@ -30,7 +31,8 @@ EXPLANATIONS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def draw_figure(results: Results) -> Figure:
-    cells, across = lay_out(stored_presentation(results.meta["config"], results.folder).figure, Rows(results))
+    settings = stored_presentation(results.meta["config"], results.folder).figure
+    cells, across = lay_out(settings, Rows(results))
     down = math.ceil(len(cells) / across)
     label_sets = [list(dict.fromkeys(c.label for c in cell.curves if not c.layer.heat)) for cell in cells]
     every_label = list(dict.fromkeys(label for labels in label_sets for label in labels))
@@ -67,8 +69,11 @@ def draw_figure(results: Results) -> Figure:
         )
     elif entries:
         figure.legend(entries.values(), entries, loc="outside lower center", ncols=len(entries))
+    headings = [plain(settings.title)] if settings and settings.title else []
     if failed := int((results["status"] == "failed").sum()):
-        figure.suptitle(f"Incomplete: {failed} of {results.row_count} rows failed", color=PALETTE[1], fontsize=9)
+        headings.append(f"Incomplete: {failed} of {results.row_count} rows failed")
+    if headings:
+        figure.suptitle("\n".join(headings), fontsize=10)
     return figure
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..config.figure import Figure, Layer, Panel
 from ..errors import InputError
 from ..results.rows import Rows
-from .labels import group_label, plain, quantity_label
+from .labels import group_label, plain, quantity_label, value_label
 
 MOST_CURVES = 24
 MOST_PANELS = 64
@@ -63,18 +63,13 @@ def _cell(panel: Panel, rows: Rows, facets: list[str], figure: Figure) -> Cell:
     cell = Cell(panel, rows)
     if not len(rows):
         return cell
-    named = [
-        *facets,
-        *(key for key in panel.where if key not in figure.where and len(rows.distinct(key)) == 1),
-    ]
-    pinned = []
+    named = [*facets, *(key for key in panel.where if key not in figure.where and len(rows.distinct(key)) == 1)]
+    left_out = []
     for layer in [layer.inheriting(panel) for layer in panel.layers] or [panel]:
         if len(chosen := rows.where(layer.where)):
-            pinned += _add_curves(cell, layer, chosen)
-    title = plain(panel.title) if panel.title is not None and panel is not figure else ""
-    if panel is figure and figure.title:
-        title = ", ".join(filter(None, [plain(figure.title), group_label(rows, facets)]))
-    cell.title = "; ".join(filter(None, [title or group_label(rows, named), *pinned]))
+            left_out += _add_curves(cell, layer, chosen)
+    title = plain(panel.title) if panel.title and panel is not figure else group_label(rows, named)
+    cell.title = "; ".join(filter(None, [title, *dict.fromkeys(left_out)]))
     return cell
 
 
@@ -88,15 +83,9 @@ def _add_curves(cell: Cell, layer: Layer, rows: Rows) -> list[str]:
         keys = rows.curve_keys(along, [x, y, layer.heat or y])
         if layer.heat:
             keys = [key for key in keys if key != y]
-        groups = rows.split(keys)
-        while keys and len(groups) > (1 if layer.heat else MOST_CURVES):
-            key = min(keys, key=lambda key: (len(rows.distinct(key)) <= 1, len(rows.distinct(key))))
-            keys.remove(key)
-            if len(values := rows.distinct(key)) > 1:
-                notes.append(f"only {group_label(rows.where({key: [str(values[0])]}), [key])}")
-                rows = rows.subset(~np.isin(rows[key], values[1:]))
-                groups = rows.split(keys)
-        # Sorted by their place in the table, keys that apply to only some curves add nothing.
+        while len(groups := rows.split(keys)) > (1 if layer.heat else MOST_CURVES):
+            rows, note = _thin(rows, keys)
+            notes.append(note)
         telling = [key for key in keys if len(rows.distinct(key)) > 1]
         for group in groups:
             name = quantity_label(y, group) if len(ys) > 1 else ""
@@ -104,6 +93,22 @@ def _add_curves(cell: Cell, layer: Layer, rows: Rows) -> list[str]:
             label = ", ".join(filter(None, [plain(layer.label or ""), name, group_label(group, named)]))
             cell.curves.append(Curve(group, layer, x, y, along, label))
     return notes
+
+
+def _thin(rows: Rows, keys: list[str]) -> tuple[Rows, str]:
+    """Fewer curves: a few values of a key that has many, or else the first value of the key with fewest."""
+    choices = sorted(((key, rows.distinct(key)) for key in keys), key=lambda choice: len(choice[1]))
+    key, values = choices[-1]
+    if len(values) > MOST_UNSPLIT_CURVES:
+        kept = [values[round(index)] for index in np.linspace(0, len(values) - 1, 6)]
+        note = f"6 of {len(values)} values of {quantity_label(key.removeprefix('asked_'))}"
+    else:
+        # Where each key has one value, what tells curves apart is whether it applies.
+        splitting = [choice for choice in choices if len(rows.split([choice[0]])) > 1]
+        key, values = next((choice for choice in splitting if len(choice[1]) > 1), splitting[0])
+        kept, note = values[:1], f"only {value_label(key, values[0])}"
+    dropped = np.isin(rows[key], values) & ~np.isin(rows[key], kept) if len(values) > 1 else ~np.isin(rows[key], kept)
+    return rows.subset(~dropped), note
 
 
 def _default_axis(rows: Rows) -> str:
