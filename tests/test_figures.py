@@ -62,6 +62,11 @@ def test_any_swept_key_can_be_the_default_axis(run, config, label, curves):
     assert len(marks(axes)) == curves and all(len(line.get_xdata()) > 1 for line in marks(axes))
 
 
+def test_zeros_of_the_theory_alone_are_shown_too(run):
+    (axes,) = draw_figure(run(realizations=0, data=DATA | {"sigma2": 0})).axes
+    assert marks(axes)[0].get_xdata().tolist() == [1 / 3, 1]
+
+
 def test_a_crowded_panel_says_what_it_leaves_out(run):
     attack = {"delta": {"from": 0, "to": 1, "points": 40}}
     figure = draw_figure(run(attack=attack, figure={"x": "ratio", "title": "Mine"}))

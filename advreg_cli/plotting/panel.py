@@ -32,7 +32,9 @@ class PanelPainter:
     def __init__(self, axes: Axes, cell: Cell) -> None:
         self.axes, self.cell, self.panel = axes, cell, cell.panel
         self.drawn: set[str] = set()
-        self._marks: list[tuple[Vector, Summary, Look]] = []
+        # Points that must show on an edge if the axis cannot hold them.
+        self._marks: list[tuple[Vector, Vector, Look]] = []
+        self._zeros: list[tuple[Vector, Look]] = []
         self._extents: list[tuple[Vector, Vector]] = []
         self._marked_extents: list[tuple[Vector, Vector]] = []
         self._categories: list[Any] = []
@@ -105,7 +107,7 @@ class PanelPainter:
         theory_only = is_predicted(curve.y) or curve.y in curve.rows.keys
         if not theory_only and curve.layer.marks != "none" and len(curve.rows.simulated):
             x, summary = self._series(curve, curve.rows.simulated, curve.y, False)
-            self._marks.append((x, summary, look))
+            self._marks.append((x, summary.median, look))
             self._marked_extents += [(x, summary.low), (x, summary.high)]
             if curve.layer.marks == "band":
                 self.axes.plot(x, summary.median, color=look.color, zorder=3)
@@ -160,6 +162,8 @@ class PanelPainter:
             if lone.any():
                 self.axes.plot(x[lone], y[lone], "_", color=look.color, markersize=12, zorder=2)
             self._extents.append((x, y))
+            if not len(curve.rows.simulated):  # with no marks, the line's zeros stand for themselves
+                self._zeros.append((x[y == 0], look))
         return bool(shown.any())
 
     def _heat(self, curve: Curve) -> None:
@@ -176,15 +180,10 @@ class PanelPainter:
             found = np.isin(positions := self._positions(summary.along), xs)
             row[np.searchsorted(xs, positions[found])] = summary.median[found]
         if np.isfinite(grid).any():
-            mesh = self.axes.pcolormesh(
-                xs,
-                ys,
-                grid,
-                cmap=HEAT_COLORS,
-                shading="gouraud" if min(grid.shape) > 20 else "nearest",
-                zorder=0,
-                rasterized=True,
-            )
+            smooth = min(grid.shape) > 20
+            corners = (xs, ys) if smooth else (_cell_edges(xs), _cell_edges(ys))
+            shading: Any = "gouraud" if smooth else "flat"
+            mesh = self.axes.pcolormesh(*corners, grid, cmap=HEAT_COLORS, shading=shading, zorder=0, rasterized=True)
             self.axes.figure.colorbar(mesh, ax=self.axes, label=quantity_label(name, rows))
             self._extents.append((np.full(len(ys), math.nan), ys))
 
@@ -217,12 +216,13 @@ class PanelPainter:
         if panel.ylim and (panel.ylim[0] > 0 or not log):
             low, high = panel.ylim
         axes.set_ylim(low, high)
-        for positions, summary, look in self._marks:
-            zeros = log & (summary.median <= zero)
+        zeros_of_lines = [(x, np.zeros(len(x)), look) for x, look in self._zeros if log]
+        for positions, values, look in self._marks + zeros_of_lines:
+            zeros = log & (values <= zero)
             for kind, outside, edge, marker in (
                 ("zero", zeros, low, "o"),
-                ("outside", (summary.median < low) & ~zeros, low, "v"),
-                ("outside", summary.median > high, high, "^"),
+                ("outside", (values < low) & ~zeros, low, "v"),
+                ("outside", values > high, high, "^"),
             ):
                 if outside.any():
                     heights = np.full(outside.sum(), edge)
@@ -237,6 +237,11 @@ class PanelPainter:
                         in_layout=False,
                     )
                     self.drawn.add(kind)
+
+
+def _cell_edges(centres: Vector) -> Vector:
+    """The outer cells end at their centres, so that none reaches past zero on a logarithmic axis."""
+    return np.concatenate((centres[:1], (centres[1:] + centres[:-1]) / 2, centres[-1:]))
 
 
 def _as_numbers(values: Column) -> Vector | None:
