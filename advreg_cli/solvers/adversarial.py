@@ -115,7 +115,7 @@ class Trainer:
             yield start[0]
         if self.q == 2 and n <= max(2 * m, 128):
             if start is not None:
-                yield from solve_in_kernel(problem, start)
+                yield from solve_in_kernel(problem, start[0])
             yield from solve_in_kernel(problem)
         elif start is not None and self.q in (1, 2):
             yield from refine(problem, *start, distant=True)

@@ -49,13 +49,13 @@ class _ShiftedKernel:
         return solved
 
 
-def solve_in_kernel(problem: Problem, start: tuple[Candidate, Vector] | None = None) -> Iterator[Candidate]:
-    """Candidates, from scratch or from the fit and the signs at a nearby δ."""
+def solve_in_kernel(problem: Problem, start: Candidate | None = None) -> Iterator[Candidate]:
+    """Candidates, from scratch or from the fit at a nearby δ."""
     with suppress(ArithmeticError):
         yield from _steps(problem, start)
 
 
-def _steps(problem: Problem, start: tuple[Candidate, Vector] | None) -> Iterator[Candidate]:
+def _steps(problem: Problem, start: Candidate | None) -> Iterator[Candidate]:
     y, delta, n = problem.y, problem.delta, len(problem.y)
     kernel = _ShiftedKernel(problem)
     # Keeps K solvable on the zero rows when its rank is low; later steps remove its effect.
@@ -71,10 +71,12 @@ def _steps(problem: Problem, start: tuple[Candidate, Vector] | None) -> Iterator
             added = ridge * size / (size + reach) + damping
         signs = np.sign(alpha) * (np.abs(alpha) > reach / ridge)
     else:
-        (coef, intercept, dual, _), signs = start[0], start[1][:n]
-        reach = delta * norm(coef, 2)
-        ridge = delta**2 * (n + norm(y - intercept - problem.X @ coef, 1) / reach)
-        alpha = dual * (float(coef @ coef) / float((dual @ problem.X) @ coef))
+        coef, intercept, dual, _ = start
+        reach, fitted = delta * norm(coef, 2), problem.X @ coef
+        ridge = delta**2 * (n + norm(y - intercept - fitted, 1) / reach)
+        # The old α = u·‖β‖²/(u·Xβ) tells best which residuals vanish at this δ, and the old u the new α.
+        signs = np.sign(dual) * (np.abs(dual) * float(coef @ coef) > reach / ridge * float(dual @ fitted))
+        alpha = dual / ridge
 
     right = np.empty((3, n))
     for _ in range(MAX_STEPS):
