@@ -40,7 +40,7 @@ def main() -> None:
             f"`AdversarialRegressor`, {n} × {m}; `train_adversarial`", seconds(AdversarialRegressor().fit, X, y), alone
         )
 
-    for n, m in ((400, 10), (100, 300), (200, 200), (5000, 50), (30_000, 100)):
+    for n, m in ((400, 10), (120, 30), (100, 300), (200, 200), (2000, 20), (5000, 50), (100_000, 100)):
         X, y = latent(n, m, scaled=False)
         for p in (inf, 2):
             model = AdversarialRegressorCV(p=p)
