@@ -186,6 +186,14 @@ def test_edited_tables_and_plugins_are_not_served_from_the_cache(folder):
     assert set(advreg_cli.run("sub/c.yaml", jobs=1)["norm_1"]) == {3, 6}
 
 
+def test_data_points_with_equal_values_under_other_keys_do_not_share_a_draw(folder):
+    write("mine.py", "def data(rng, n, m, a=0, b=0): return rng.normal(size=(n, m)) + a, rng.normal(size=n) + b")
+    entries = [{"model": "mine.py:data", "n": 9, "m": 2, key: 5} for key in "ab"]
+    together = advreg_cli.run({"data": entries}, jobs=1)
+    alone = advreg_cli.run({"data": entries[1]}, out="alone", jobs=1)
+    np.testing.assert_array_equal(together["risk"][10:], alone["risk"])
+
+
 def test_own_data_and_a_scikit_learn_estimator(folder):
     write(
         "mine.py",

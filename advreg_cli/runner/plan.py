@@ -85,7 +85,7 @@ class Plan:
         for data in sweep.data:
             identity, eta = data.identity(), data.eta
             data_text = _canonical([seed, identity])
-            draw = repr([seed, [identity[key] for key in identity if key not in data.response_keys]])
+            draw = repr([seed, [item for item in identity.items() if item[0] not in data.response_keys]])
             sources = {
                 attacks: tuple(
                     () if math.isnan(p) else tuple(data.attack_measures(p, delta).items()) for p, delta in attacks
