@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import InputError
 from .output import DEFAULT_OUT, AsJson, Out, print_error, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from ..results.store import Results
 
 Names = Annotated[
     list[str] | None,
@@ -54,8 +57,7 @@ def draw(folders: Sequence[Path], formats: Sequence[str] = (), jobs: int | None 
         if error := outcomes[folder][1]:
             print_error(error)
             continue
-        if missing := load_results(folder).missing():
-            say(f"warning: {folder}: {missing}")
+        _warn_if_incomplete(load_results(folder))
         print(*(figure_path(folder, kind) for kind in kinds), sep="\n", flush=True)
     counts = Counter(drawn for drawn, error in outcomes.values() if not error)
     say(f"Figures: {counts[True]} drawn, {counts[False]} already up to date.")
@@ -71,8 +73,7 @@ def export(
     from ..results.store import find_results, load_results
 
     results = load_results(find_results([name], out)[0])
-    if missing := results.missing():
-        say(f"warning: {results.folder}: {missing}")
+    _warn_if_incomplete(results)
     export_csv(results, sys.stdout)
 
 
@@ -90,8 +91,7 @@ def check(names: Names = None, out: Out = DEFAULT_OUT, as_json: AsJson = False) 
             print_error(error)
             status = 2
             continue
-        if missing := results.missing():
-            say(f"warning: {folder}: {missing}")
+        if _warn_if_incomplete(results):
             status = status or 1
     if as_json:
         print_json([asdict(verdict) | {"threshold": verdict.threshold_text, "ok": verdict.ok} for verdict in verdicts])
@@ -123,3 +123,10 @@ def report(out: Out = DEFAULT_OUT) -> None:
         print_error(error)
     print(out / "report.html")
     raise typer.Exit(2 if errors else 0)
+
+
+def _warn_if_incomplete(results: "Results") -> bool:
+    """Whether there was cause."""
+    if missing := results.missing():
+        say(f"warning: {results.folder}: {missing}")
+    return bool(missing)

@@ -23,8 +23,8 @@ class Lasso(Estimator):
         return self.model_copy(update={"penalty": self.penalty * eta})
 
     def fit(self, sample: Sample, companions: Sequence[Any]) -> Fit:
-        penalties = [companion.penalty for companion in companions]
-        return sample.shared("lasso", lambda: LassoPath(sample.design, sample.y, penalties)).fit(self.penalty)
+        path = sample.shared("lasso", lambda: LassoPath(sample.design, sample.y, [c.penalty for c in companions]))
+        return path.fit(self.penalty)
 
     def limit(self, population: theory.Population, n: int) -> theory.Limit:
         return theory.lasso(population, n, self.penalty)

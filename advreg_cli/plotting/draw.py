@@ -70,7 +70,7 @@ def draw_figure(results: Results) -> Figure:
     elif entries:
         figure.legend(entries.values(), entries, loc="outside lower center", ncols=len(entries))
     headings = [plain(settings.title)] if settings and settings.title else []
-    if failed := int((results["status"] == "failed").sum()):
+    if failed := results.failed_rows:
         headings.append(f"Incomplete: {failed} of {results.row_count} rows failed")
     if headings:
         figure.suptitle("\n".join(headings), fontsize=10)

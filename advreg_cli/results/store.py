@@ -32,9 +32,13 @@ class Results(dict[str, Column]):
     def row_count(self) -> int:
         return len(self["realization"])
 
+    @property
+    def failed_rows(self) -> int:
+        return int(np.count_nonzero(self["status"] == "failed"))
+
     def missing(self) -> str:
         """What the table lacks, in words; empty if it is complete."""
-        failed, failures = np.count_nonzero(self["status"] == "failed"), self.meta["failures"]
+        failed, failures = self.failed_rows, self.meta["failures"]
         if not failed:
             return ""
         return f"{failed} of {self.row_count} rows are missing because their fits failed (first: {failures[0]})"

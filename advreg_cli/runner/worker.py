@@ -13,6 +13,7 @@ import numpy as np
 from ..attacks import gaussian_abs_error
 from ..datasets.sample import Sample
 from ..errors import AdvregError, FitError, NoTheory
+from ..estimators.base import Estimator
 from ..results.columns import THEORY
 from ..solvers.threads import one_thread
 from .plan import Job, Task, numerics_version
@@ -37,12 +38,12 @@ def run_batch(tasks: list[Task], version: str) -> Outcome:
     with one_thread(), warnings.catch_warnings(record=True) as caught, np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", UserWarning)
-        start, allowed = time.perf_counter(), SLICE_SECONDS
+        start = time.perf_counter()
         for task in tasks:
             draw = _Draw(task)
             for job in task.jobs:
                 # Stopping within a task means drawing again, which must stay a small part of the work.
-                if records and time.perf_counter() - start > max(allowed, 4 * draw.seconds):
+                if records and time.perf_counter() - start > max(SLICE_SECONDS, 4 * draw.seconds):
                     return Outcome(records, time.perf_counter() - start, False)
                 values, note = _attempt(draw, job)
                 if caught:
@@ -60,6 +61,9 @@ class _Draw:
         self.task, self.seconds = task, 0.0
         self._respond: Callable[[Any], Sample] | None = None
         self._samples: dict[tuple[Any, ...], Sample] = {}
+        self.companions: dict[type, list[Estimator]] = {}
+        for job in task.jobs:
+            self.companions.setdefault(type(job.estimator), []).append(job.estimator)
 
     def sample(self, job: Job) -> Sample:
         data = job.data
@@ -89,9 +93,7 @@ def _attempt(draw: _Draw, job: Job) -> tuple[bytes | None, str]:
 
 def _measured(draw: _Draw, job: Job) -> list[float]:
     sample, estimator = draw.sample(job), job.estimator
-    fit = estimator.fit(
-        sample, [other.estimator for other in draw.task.jobs if type(other.estimator) is type(estimator)]
-    )
+    fit = estimator.fit(sample, draw.companions[type(estimator)])
     (risk, abs_error), residual = sample.score(fit), sample.residual(fit)
     if not math.isfinite(risk):
         raise FitError(f"the risk of the fit is {risk}.")
