@@ -19,16 +19,20 @@ def dual_exponent(p: Any) -> float:
 
 
 def norm(vector: Vector, q: float) -> float:
-    """The ℓq norm, without overflow at large q."""
+    return float(row_norms(vector, q))
+
+
+def row_norms(rows: Matrix, q: float) -> Vector:
+    """The ℓq norm along the last axis, without overflow at large q."""
     if q == 2:
-        return math.sqrt(vector @ vector)
-    size = np.abs(vector)
+        return np.sqrt(np.vecdot(rows, rows))
+    size = np.abs(rows)
     if q == 1:
-        return float(size.sum())
-    largest = float(size.max())
-    if math.isinf(q) or largest == 0:
+        return np.add.reduce(size, axis=-1)
+    largest = np.maximum.reduce(size, axis=-1)
+    if math.isinf(q):
         return largest
-    return largest * float(((size / largest) ** q).sum()) ** (1 / q)
+    return largest * np.add.reduce((size / (largest + (largest == 0))[..., None]) ** q, axis=-1) ** (1 / q)
 
 
 def attacked_risk(risk: Any, mean_abs_error: Any, reach: Any) -> Any:

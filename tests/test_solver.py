@@ -13,7 +13,7 @@ from advreg_cli.solvers import active_set, adversarial, interior_point
 from advreg_cli.solvers.adversarial import Trainer
 from advreg_cli.solvers.design import Design
 from advreg_cli.solvers.interpolation import interpolation_radius
-from advreg_cli.solvers.problem import Problem
+from advreg_cli.solvers.problem import Family
 
 
 def sample(n, m, seed=0):
@@ -102,9 +102,9 @@ def test_the_bound_never_exceeds_any_objective(p):
         X, y = sample(rng.integers(2, 15), rng.integers(1, 15), rng.integers(1000))
         delta = 10 ** rng.uniform(-2, 0.5)
         best = train_adversarial(X, y, p=p, delta=delta)
-        problem = Problem(Design(X), y, p, delta, False)
+        problem = Family(Design(X), y, p, False)
         for size in (0, 1e-3, 1):
-            bound = problem.lower_bound(best.dual + size * rng.standard_normal(len(y)))
+            bound = problem.lower_bound(best.dual + size * rng.standard_normal(len(y)), delta)
             other = best.coef + size * rng.standard_normal(X.shape[1])
             assert bound <= min(best.objective, adversarial_risk(X, y, other, p=p, delta=delta)) * (1 + 1e-12)
 

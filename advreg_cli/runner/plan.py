@@ -24,7 +24,7 @@ COMMON_MEASURES = ("risk", "abs_error", "train_mse", "gap", "norm_1", "norm_2", 
 @cache
 def numerics_version() -> str:
     """Changes with any code that can change a number, and with numpy, which owns the random streams."""
-    mathematics = ("attacks.py", "datasets/*.py", "estimators/*.py", "solvers/*.py", "theory/*.py")
+    mathematics = ("attacks.py", "datasets/*.py", "estimators/*.py", "solvers/**/*.py", "theory/*.py")
     return f"{source_digest(*mathematics, 'config/plugins.py', 'runner/worker.py')} numpy {np.__version__}"
 
 

@@ -18,9 +18,10 @@ from .conic import solve_with_cvxpy
 from .design import Design
 from .fit import Fit
 from .kernel_newton import solve_in_kernel
-from .problem import Candidate, Problem, relative_gap
+from .problem import Candidate, Family, Problem, relative_gap
 from .starts import first_step, from_fit
 from .threads import one_thread
+from .joint.path import solve_jointly
 from .working_set import solve_from_scratch
 
 # From here on, steps that reuse XᵀX beat an interior point, which forms such a matrix at every step.
@@ -73,11 +74,14 @@ class Trainer:
         return self.uncentre(self._solve(delta, None))
 
     def path(self, deltas: Sequence[float]) -> list[Fit]:
-        """A fit for each δ, each started from that of the next larger one."""
+        """A fit for each δ. One that is not solved with the others starts from that of the next larger δ."""
+        falling = sorted(set(deltas), reverse=True)
+        family = Family(self.design, self.y, self.p, self.intercept)
+        solved = solve_jointly(family, [delta for delta in falling if 0 < delta < self.zero_radius])
         fits: dict[float, Fit] = {}
         previous = None
-        for delta in sorted(set(deltas), reverse=True):
-            fit = self._solve(delta, previous)
+        for delta in falling:
+            fit = solved.get(delta) or self._solve(delta, previous)
             fits[delta], previous = self.uncentre(fit), (delta, fit) if fit.coef.any() else None
         return [fits[delta] for delta in deltas]
 
@@ -87,7 +91,7 @@ class Trainer:
         return replace(fit, intercept=fit.intercept + self.y_mean - float(self.x_mean @ fit.coef))
 
     def _solve(self, delta: float, previous: tuple[float, Fit] | None) -> Fit:
-        problem = Problem(self.design, self.y, self.p, delta, self.intercept)
+        problem = Problem(self.design, self.y, self.p, self.intercept, delta)
         if delta >= self.zero_radius:
             objective = float(self.y @ self.y) / len(self.y)
             zero = Candidate(np.zeros(self.design.m), 0.0, self.y, "closed form")

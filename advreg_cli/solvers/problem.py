@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Matrix, Vector
-from ..attacks import dual_exponent, norm
+from ..attacks import dual_exponent, row_norms
 from .design import Design
 from .fit import Fit
 
@@ -32,23 +33,23 @@ def relative_gap(objective: float, bound: float, null_objective: float) -> float
 
 
 @dataclass(frozen=True)
-class Problem:
-    """Minimise (1/n) Σ (|yᵢ − xᵢ·β − b| + δ‖β‖_q)², Eq. (37), for δ > 0.
+class Family:
+    """The problems min (1/n) Σ (|yᵢ − xᵢ·β − b| + δ‖β‖_q)², Eq. (37), for all δ > 0.
 
-    With `intercept`, X and y are centred and b is free; without it b = 0.
+    With `intercept`, X and y are centred and b is free; without it b = 0. The certificate takes one δ and
+    vectors, or several δ and matrices with a row for each.
     """
 
     design: Design
     y: Vector
     p: float
-    delta: float
     intercept: bool
 
     @property
     def X(self) -> Matrix:
         return self.design.X
 
-    @property
+    @cached_property
     def q(self) -> float:
         return dual_exponent(self.p)
 
@@ -56,25 +57,49 @@ class Problem:
     def tolerance(self) -> float:
         return 1e-8 if self.p in (2, math.inf) else 1e-6
 
-    def certify(self, candidate: Candidate) -> Fit:
-        """The candidate with its objective and gap, both computed here from the data alone."""
-        coef, intercept, dual, solver = candidate
-        losses = np.abs(self.y - intercept - self.X @ coef) + self.delta * norm(coef, self.q)
-        objective = float(losses @ losses) / len(losses)
-        if self.intercept:
-            dual = dual - dual.mean()
-        gap = relative_gap(objective, self.lower_bound(dual), float(self.y @ self.y) / len(losses))
-        return Fit(coef, intercept, objective, gap, solver, dual)
+    def certify_each(self, deltas: Vector, coefs: Matrix, intercepts: Vector, duals: Matrix, solver: str) -> list[Fit]:
+        objectives, bounds, duals = self._bracket(deltas, coefs, intercepts[:, None], duals)
+        null = float(self.y @ self.y) / len(self.y)
+        return [
+            Fit(coef, intercept, objective, relative_gap(objective, bound, null), solver, dual)
+            for coef, intercept, objective, bound, dual in zip(
+                coefs, intercepts.tolist(), objectives.tolist(), bounds.tolist(), duals, strict=True
+            )
+        ]
 
-    def lower_bound(self, u: Vector) -> float:
+    def _bracket(self, delta: Any, coef: Matrix, intercept: Any, dual: Matrix) -> tuple[Any, Any, Matrix]:
+        """The objective and a bound below the optimum, both from the data alone, and the u of that bound."""
+        n = len(self.y)
+        losses = coef @ self.X.T
+        losses += intercept
+        np.abs(np.subtract(self.y, losses, out=losses), out=losses)
+        losses += (delta * row_norms(coef, self.q))[..., None]
+        if self.intercept:
+            dual = dual - np.add.reduce(dual, axis=-1, keepdims=True) / n
+        return np.vecdot(losses, losses) / n, self.lower_bound(dual, delta), dual
+
+    def lower_bound(self, u: Matrix, delta: Any) -> Any:
         """max(u·y, 0)² / (n‖a‖²), for the shortest a with a ≥ |u| and Σa ≥ ‖Xᵀu‖_p / δ."""
-        alignment = float(u @ self.y)
-        if not alignment > 0:
-            return 0.0
-        a = np.abs(u)
-        missing = norm(u @ self.X, self.p) / self.delta - a.sum()
-        if missing > 0:
-            # Raise the smallest entries to a common level, as water fills a basin.
-            a.sort()
-            a = np.maximum(a, ((a.cumsum() + missing) / np.arange(1, len(a) + 1)).min())
-        return alignment**2 / (len(a) * float(a @ a))
+        n, a = len(self.y), np.abs(u)
+        missing = row_norms(u @ self.X, self.p) / delta - np.add.reduce(a, axis=-1)
+        # Raise the smallest entries to a common level, as water fills a basin.
+        a.sort()
+        levels = a.cumsum(axis=-1)
+        levels += missing[..., None]
+        levels /= np.arange(1.0, n + 1)
+        np.maximum(a, np.minimum.reduce(levels, axis=-1, keepdims=True), out=a)
+        alignment, size = u @ self.y, n * np.vecdot(a, a)
+        return (alignment > 0) * alignment**2 / (size + (size == 0))
+
+
+@dataclass(frozen=True)
+class Problem(Family):
+    """The member of a family at one δ."""
+
+    delta: float
+
+    def certify(self, candidate: Candidate) -> Fit:
+        coef, intercept, dual, solver = candidate
+        objective, bound, dual = self._bracket(self.delta, coef, intercept, dual)
+        gap = relative_gap(float(objective), float(bound), float(self.y @ self.y) / len(self.y))
+        return Fit(coef, intercept, float(objective), gap, solver, dual)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ..arrays import Column, Matrix, Vector
-from ..attacks import attacked_risk, dual_exponent, norm
+from ..attacks import MEAN_ABS_NORMAL, attacked_risk, dual_exponent, row_norms
 from ..errors import InputError
 from .adversarial import Trainer
 from .design import Design
@@ -29,13 +29,14 @@ def noise_radius(trainer: Trainer, seed: int) -> float:
         # Xᵀε is exactly N(0, XᵀX), and ‖ε‖₁ is within a percent of its mean.
         values, vectors = np.linalg.eigh(trainer.design.column_gram)
         correlations = rng.standard_normal((NOISE_DRAWS, m)) @ (vectors * np.sqrt(values.clip(0))) @ vectors.T
-        ratios = [norm(row, trainer.p) / (n * np.sqrt(2 / np.pi)) for row in correlations]
+        ratios = list(row_norms(correlations, trainer.p) / (n * MEAN_ABS_NORMAL))
     else:
         ratios = []
         for _ in range(NOISE_DRAWS // 20):
             noise = rng.standard_normal((20, n))
             noise -= noise.mean(axis=1, keepdims=True) * trainer.intercept
-            ratios += [norm(row, trainer.p) / (norm(draw, 1) or 1) for row, draw in zip(noise @ X, noise, strict=True)]
+            sizes = row_norms(noise, 1)
+            ratios += list(row_norms(noise @ X, trainer.p) / np.where(sizes, sizes, 1))
     return float(np.quantile(ratios, NOISE_QUANTILE))
 
 
@@ -73,7 +74,7 @@ class CrossValidation:
         standardize: bool,
         advance: Callable[[float], None] = lambda share: None,
     ) -> None:
-        moments = []
+        moments, q = [], dual_exponent(p)
         for train, test in folds:
             inputs = X[train]
             scales = column_scales(inputs) if standardize else np.ones(X.shape[1])
@@ -81,13 +82,7 @@ class CrossValidation:
             fits = fit_path(inputs, y[train])
             coefs = np.array([fit.coef for fit in fits])
             errors = y[test] - (coefs / scales) @ X[test].T - np.array([[fit.intercept] for fit in fits])
-            moments.append(
-                [
-                    np.mean(errors**2, axis=1),
-                    np.mean(np.abs(errors), axis=1),
-                    [norm(c, dual_exponent(p)) for c in coefs],
-                ]
-            )
+            moments.append([np.mean(errors**2, axis=1), np.mean(np.abs(errors), axis=1), row_norms(coefs, q)])
             advance(1 / len(folds))
         self._risk, self._abs_error, self._norm = np.array(moments).transpose(1, 0, 2)
         self._weights = [len(test) for _, test in folds]

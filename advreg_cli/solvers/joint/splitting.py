@@ -1,0 +1,101 @@
+"""Rough fits by Douglas–Rachford splitting (ADMM), good enough to tell most signs.
+
+With the reach s = δ‖β‖_q and the budget c = δ(ns + ‖r‖₁) held still, the optimum minimises
+½‖r‖² + s‖r‖₁ + c‖β‖_q. A round takes s and c from the last one, moves and clips the slopes of the kinks, and
+refits. In the eigenbasis that fit is a division, so a round costs two matrix products for all δ together.
+
+The step sizes follow the units of the data. Their constants are empirical, and change only the speed.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from ...arrays import Matrix, Vector
+from ...attacks import MEAN_ABS_NORMAL
+from ..problem import Family
+from .eigenbasis import Eigenbasis
+
+ROUNDS = 12
+RELAXATION = 1.75
+
+
+class Guess(NamedTuple):
+    """For each δ: γ, the slopes in [−1, 1] of the kinks, and ‖r‖₁."""
+
+    points: Matrix
+    slopes: Matrix
+    abs_errors: Vector
+
+
+def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
+    (n, m), delta = family.X.shape, deltas[:, None]
+    rows = _Kinks(basis.to_fitted, family.y, 1.0, len(deltas))
+    spare = 1.0
+    if basis.sparse:
+        sizes = basis.column_sizes
+        columns = _Kinks(basis.kinks[n:] * sizes[:, None], np.zeros(m), 1 / sizes, len(deltas))
+        # With few rows to spare the problem is nearly a linear program, which needs more and softer rounds.
+        spare = max(1 - m / n, 0.1)
+    points, error = _ridge_fits(family, basis, delta)
+    for _ in range(max(ROUNDS, min(round(ROUNDS / spare), m))):
+        size = basis.coef_norms(points)[:, None]
+        reach = delta * size
+        # Over many rows the kinks act as curvature, which grows with reach / error.
+        stiffness = spare**0.5 * (1 + 2 * reach / (error + 0.2 * reach))
+        weight = 1 + stiffness
+        pull = weight * basis.target + reach * rows.reflect(points, stiffness / reach)
+        error = rows.total(points).clip(0) / n
+        budget = n * delta * (reach + error)
+        if basis.sparse:
+            squares = np.vecdot(points * basis.penalised, points, keepdims=True)
+            ridge = 0.55 * budget * size / squares + 0.1 * spare**1.5 * basis.typical * weight
+            pull += budget * columns.reflect(points, ridge / budget)
+        else:
+            ridge = budget / size
+        points = pull / (weight * basis.values + ridge * basis.penalised)
+    slopes = np.hstack((rows.slopes, columns.slopes / columns.limit)) if basis.sparse else rows.slopes
+    return Guess(points, slopes, n * error[:, 0])
+
+
+def _ridge_fits(family: Family, basis: Eigenbasis, delta: Matrix) -> tuple[Matrix, Matrix]:
+    """Fits that shrink about as much as these δ will, and their likely mean |r|."""
+    n, m = family.X.shape
+    radius = delta * np.sqrt(n / np.mean(basis.column_sizes**2))
+    ridge = (m**0.5 if basis.sparse else 2) * radius**2 + 0.3 * basis.typical**0.5 * radius
+    points = basis.target / (basis.values + ridge * basis.penalised)
+    explained = np.vecdot(2 * basis.target - basis.values * points, points, keepdims=True)
+    return points, MEAN_ABS_NORMAL * np.sqrt(np.abs(family.y @ family.y - explained) / n)
+
+
+class _Kinks:
+    """The splitting's state for Σ limitᵢ·|zᵢ|, where z = target − matrix·γ and the matrix has orthogonal columns.
+
+    Passes over the state are the main cost. They are in single precision, and the state's product with the
+    matrix is updated, not recomputed.
+    """
+
+    def __init__(self, matrix: Matrix, target: Vector, limit: Vector | float, count: int) -> None:
+        self.limit, self.relaxation = np.float32(limit), 1.0
+        self.lengths, self.products = np.einsum("ij,ij->j", matrix, matrix), target @ matrix
+        self.both = np.concatenate((matrix, target[:, None]), axis=1, dtype=np.float32)
+        self.state, self.slopes = np.zeros((2, count, len(target)), np.float32)
+        self.state_products = self.slope_products = np.zeros((count, matrix.shape[1]))
+
+    def reflect(self, points: Matrix, step: Matrix) -> Matrix:
+        """Moves the state towards slopes + step·z and clips it to new slopes. Gives their pull on the next fit."""
+        blas, share, self.relaxation = scipy.linalg.blas, self.relaxation, RELAXATION
+        mix = np.concatenate((-step * points, step), axis=1, dtype=np.float32)
+        blas.sgemm(share, self.both.T, mix.T, 1 - share, self.state.T, trans_a=1, overwrite_c=1)
+        blas.saxpy(self.slopes.ravel(), self.state.ravel(), a=share)
+        moved = self.slope_products + step * (self.products - self.lengths * points)
+        self.state_products = self.state_products + share * (moved - self.state_products)
+        self.state.clip(-self.limit, self.limit, self.slopes)
+        both = (self.slopes @ self.both).astype(float)
+        self.slope_products, self.slope_targets = both[:, :-1], both[:, -1:]
+        return 2 * self.slope_products - self.state_products
+
+    def total(self, points: Matrix) -> Matrix:
+        """slopes·z, which tends to the sum itself and needs no pass."""
+        return self.slope_targets - np.vecdot(self.slope_products, points, keepdims=True)
