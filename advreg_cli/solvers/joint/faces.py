@@ -18,15 +18,17 @@ from .splitting import Guess
 
 # Directions that X leaves flatter than this share of the typical one are tied to the last point.
 FLAT = 1e-8
+# More constraints than unknowns cannot all hold, so they only pull.
+SOFT = 0.1
 
 
 class Faces:
-    """For each δ: a point γ, the signs of the kinks, and the slopes in [−1, 1] of those whose sign is zero."""
+    """For each δ: a point γ, and for each kink its sign and its slope, which differ only where the sign is zero."""
 
     def __init__(self, family: Family, basis: Eigenbasis, deltas: Vector, guess: Guess) -> None:
         self.basis, self.y, self.n, self.deltas = basis, family.y, len(family.y), deltas
-        self.points, self.slopes = guess.points, guess.slopes
-        self.signs = np.trunc(guess.slopes, dtype=float)
+        self.points, self.slopes = guess.points, guess.slopes.astype(float)
+        self.signs = np.trunc(guess.slopes)
         size = basis.coef_norms(self.points)
         self.reach = deltas * size
         self.budget = deltas * (self.n * self.reach + guess.abs_errors)
@@ -34,7 +36,7 @@ class Faces:
         which, kinks = self._where(self.signs == 0)
         which, rows = which[kinks < self.n], kinks[kinks < self.n]
         residuals = self.y[rows] - (self.points @ basis.to_fitted.T)[which, rows]
-        self.signs[which, rows] = _sign_beyond_one(self.slopes[which, rows] + 3 * residuals / self._pull()[which])
+        self._free_beyond_one(which, rows, self.slopes[which, rows] + 2.5 * residuals / self._pull()[which])
 
     def keep(self, chosen: Column) -> None:
         self.deltas, self.points, self.ridge = self.deltas[chosen], self.points[chosen], self.ridge[chosen]
@@ -45,11 +47,11 @@ class Faces:
         basis, n, points = self.basis, self.n, self.points
         # The new γ is parts[0] + s·parts[1] + (the second number)·parts[2].
         parts = np.empty((len(points), 3, len(basis.values)))
-        parts[:, 1] = by_rows = self.signs[:, :n] @ basis.to_fitted
+        parts[:, 1] = by_rows = self.slopes[:, :n] @ basis.to_fitted
         if basis.sparse:
             curvature = np.broadcast_to(np.maximum(basis.values, FLAT * basis.typical), points.shape)
             parts[:, 0] = basis.target + (curvature - basis.values) * points
-            parts[:, 2] = by_norm = self.signs[:, n:] @ basis.kinks[n:]
+            parts[:, 2] = by_norm = self.slopes[:, n:] @ basis.kinks[n:]
         else:
             curvature = basis.values + self.ridge[:, None] * basis.penalised
             parts[:, 0], parts[:, 2] = basis.target, (by_norm := -points * basis.penalised)
@@ -57,12 +59,13 @@ class Faces:
         multipliers = self._project(parts, curvature**-0.5)
         mix = self._solve_scalars(np.vecdot(parts, by_rows[:, None]).T, np.vecdot(parts, by_norm[:, None]).T)
         self.points = (mix[:, None] @ parts)[:, 0]
-        self._held_slopes = self.slopes[which, kinks] = np.vecdot(multipliers, mix[which]) / self._bounds(which, kinks)
+        bounds = np.where(kinks < n, self.reach[which], self.budget[which])
+        self.slopes[which, kinks] -= np.vecdot(multipliers, mix[which]) / bounds
 
     def _project(self, parts: Matrix, scales: Matrix) -> Matrix:
         """Turns gradients into points that keep the held kinks at zero, in place. Returns their multipliers."""
         (which, kinks), basis = self._held, self.basis
-        aims, before = basis.kink_targets[kinks], self.slopes[which, kinks] * self._bounds(which, kinks)
+        aims = basis.kink_targets[kinks]
         multipliers = np.zeros((len(kinks), 3))
         parts *= scales[:, None]
         ends = np.searchsorted(which, np.arange(len(parts) + 1)).tolist()
@@ -72,20 +75,18 @@ class Faces:
             held = basis.kinks.take(kinks[start:end], axis=0)
             held *= scale
             gram = scipy.linalg.blas.dsyrk(1.0, held.T, trans=1, lower=1)
-            diagonal = gram.ravel(order="F")[:: len(gram) + 1]
-            damping = DAMPING * diagonal
-            diagonal += damping
+            gram.ravel(order="F")[:: len(gram) + 1] *= 1 + (DAMPING if len(gram) <= len(scale) else SOFT)
             misses = part @ held.T
-            misses[0] -= aims[start:end] + damping * before[start:end]
+            misses[0] -= aims[start:end]
             multipliers[start:end] = solved = scipy.linalg.lapack.dposv(gram, misses.T, 1, 1, 1)[1]
             part -= solved.T @ held
         parts *= scales[:, None]
-        return -multipliers
+        return multipliers
 
     def _solve_scalars(self, signed: Matrix, normed: Matrix) -> Matrix:
         """The weights of the parts. Under them ‖r‖₁ = signs·y − `signed`, and `normed` gives −‖β‖_q."""
         basis, delta = self.basis, self.deltas
-        c, d, f = delta * (signed[1] - self.n), delta * signed[2], delta * (self.signs[:, : self.n] @ self.y - signed[0])
+        c, d, f = delta * (signed[1] - self.n), delta * signed[2], delta * (self.slopes[:, : self.n] @ self.y - signed[0])
         if basis.sparse:
             d += 1
         else:
@@ -100,25 +101,20 @@ class Faces:
         return np.column_stack((np.ones(len(delta)), self.reach, second))
 
     def mend(self) -> Column:
-        """Corrects the signs after a step, and tells which δ needed no change. A kink that crossed zero is held
+        """Corrects the signs after a step, and counts the changes for each δ. A kink that crossed zero is held
         there, but for a residual that crossed by more than its own pull on the fit."""
         self._values = values = self.points @ self.basis.kinks.T
         np.subtract(self.basis.kink_targets, values, out=values)
         which, kinks = self._where(values * self.signs < 0)
-        pulled = self.signs[which, kinks] + values[which, kinks] / self._pull()[which]
-        self.signs[which, kinks] = (kinks < self.n) * (pulled * self.signs[which, kinks] < -1) * np.sign(pulled)
-        self.slopes[which, kinks] = 0
-        self.signs[self._held] = freed = _sign_beyond_one(self._held_slopes)
-        changed = np.zeros(len(values), dtype=bool)
-        changed[which] = changed[self._held[0][freed != 0]] = True
-        return np.flatnonzero(~changed)
+        pulled = self.signs[which, kinks] + values[which, kinks] * (kinks < self.n) / self._pull()[which]
+        self._free_beyond_one(which, kinks, pulled)
+        freed = self._free_beyond_one(*self._held, self.slopes[self._held])
+        return np.bincount(np.concatenate((which, self._held[0][freed])), minlength=len(values))
 
     def candidates(self, chosen: Column) -> tuple[Matrix, Vector, Matrix]:
         """The coefficients, intercepts and u of δ whose signs have settled."""
         n, points = self.n, self.points[chosen]
-        duals = self.signs.copy()
-        duals[self._held] = self._held_slopes
-        duals = duals[chosen, :n]
+        duals = self.slopes[chosen, :n]
         duals *= self.reach[chosen, None]
         duals += self._values[chosen, :n]
         coefs = points @ self.basis.to_coef.T
@@ -135,14 +131,12 @@ class Faces:
             freedom = (basis.values / (basis.values + self.ridge[:, None] * basis.penalised)).sum(axis=1)
         return 2 * self.reach * freedom / self.n
 
-    def _bounds(self, which: Column, kinks: Column) -> Vector:
-        """The multiplier of a kink at a slope of one."""
-        return np.where(kinks < self.n, self.reach[which], self.budget[which])
+    def _free_beyond_one(self, which: Column, kinks: Column, slopes: Vector) -> Column:
+        """Frees the kinks that would need a slope beyond ±1, and holds the others. Tells which are free."""
+        free = np.abs(slopes) > 1 + TIE
+        self.signs[which, kinks], self.slopes[which, kinks] = np.sign(slopes) * free, slopes.clip(-1, 1)
+        return free
 
     @staticmethod
     def _where(found: Column) -> tuple[Column, Column]:
         return np.divmod(np.flatnonzero(found), found.shape[1])  # several times faster than np.nonzero
-
-
-def _sign_beyond_one(slopes: Vector) -> Vector:
-    return np.sign(slopes) * (np.abs(slopes) > 1 + TIE)

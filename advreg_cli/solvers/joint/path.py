@@ -44,18 +44,21 @@ def _interpolating(family: Family, basis: Eigenbasis, deltas: Vector) -> dict[fl
 
 def _exact_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> dict[float, Fit]:
     faces, solved = Faces(family, basis, deltas, rough_fits(family, basis, deltas)), {}
-    # Of the δ that interpolate, one fit serves all.
-    unsolved = faces.signs[:, : len(family.y)].any(axis=1)
-    unsolved[unsolved.argmin()] = True
+    # Of the δ that interpolate, the largest serves all.
+    hopeful = faces.signs[:, : len(family.y)].any(axis=1)
+    hopeful[hopeful.argmin()] = True
+    fewest_changes = np.full(len(deltas), np.inf)
     for _ in range(MAX_STEPS):
-        if not unsolved.any():
-            break
-        if not unsolved.all():
-            faces.keep(unsolved)
+        if not hopeful.all():
+            faces.keep(hopeful)
         faces.step()
-        if len(settled := faces.mend()):
+        changes = faces.mend()
+        if len(settled := np.flatnonzero(changes == 0)):
             solved |= _certified(family, faces.deltas[settled], *faces.candidates(settled))
-        unsolved = np.array([delta not in solved for delta in faces.deltas.tolist()])
+        fewest_changes = np.minimum(fewest_changes[hopeful], changes)
+        hopeful = (changes <= 2 * fewest_changes + 20) & [delta not in solved for delta in faces.deltas.tolist()]
+        if not hopeful.any():
+            break
     return solved
 
 

@@ -43,14 +43,15 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
         size = basis.coef_norms(points)[:, None]
         reach = delta * size
         # Over many rows the kinks act as curvature, which grows with reach / error.
-        stiffness = spare**0.5 * (1 + 2 * reach / (error + 0.2 * reach))
+        stiffness = spare**0.75 * (1 + 1.5 * reach / (error + 0.2 * reach))
         weight = 1 + stiffness
         pull = weight * basis.target + reach * rows.reflect(points, stiffness / reach)
         error = rows.total(points).clip(0) / n
         budget = n * delta * (reach + error)
         if basis.sparse:
             squares = np.vecdot(points * basis.penalised, points, keepdims=True)
-            ridge = 0.55 * budget * size / squares + 0.1 * spare**1.5 * basis.typical * weight
+            ridge = budget * size / squares
+            ridge += 0.6 * spare * np.sqrt(basis.typical * weight * ridge)
             pull += budget * columns.reflect(points, ridge / budget)
         else:
             ridge = budget / size
