@@ -15,9 +15,6 @@ NEGLIGIBLE = 1e-13
 class Eigenbasis:
     """β = `to_coef`·γ and Xβ + b = `to_fitted`·γ, whose columns are orthogonal with squared lengths `values`.
     With an intercept, the last coordinate stands for b and is not `penalised`.
-
-    The objective has a kink wherever an entry of `kink_targets` − `kinks`·γ is zero. These entries are the n
-    residuals, followed for p = ∞ by the m coefficients.
     """
 
     def __init__(self, family: Family) -> None:
@@ -39,13 +36,8 @@ class Eigenbasis:
         self.penalised = np.append(np.ones(len(values)), [0.0] * family.intercept)
         self.to_coef = np.hstack((to_coef, np.zeros((m, int(family.intercept)))))
         self.to_intercept = (1 - self.penalised) * math.sqrt(self.typical / n)
-
-        self.kinks = np.empty((n + m * self.sparse, len(self.values)))
-        self.kink_targets = np.append(family.y, np.zeros(m * self.sparse))
-        self.to_fitted = np.matmul(X, self.to_coef, out=self.kinks[:n])
+        self.to_fitted = X @ self.to_coef
         self.to_fitted[:, len(values) :] = self.to_intercept[-1]
-        if self.sparse:
-            self.kinks[n:] = -self.to_coef
         self.target = family.y @ self.to_fitted
 
     def coef_norms(self, points: Matrix) -> Vector:

@@ -12,8 +12,8 @@ import scipy
 
 from ...arrays import Column, Matrix, Vector
 from ..active_set import DAMPING, TIE
-from ..problem import Family
 from .eigenbasis import Eigenbasis
+from .screening import screen
 from .splitting import Guess
 
 # Directions that X leaves flatter than this share of the typical one are tied to the last point.
@@ -21,72 +21,110 @@ FLAT = 1e-8
 # More constraints than unknowns cannot all hold, so they only pull.
 SOFT = 0.1
 
+Pairs = tuple[Column, Column]
+
 
 class Faces:
-    """For each δ: a point γ, and for each kink its sign and its slope, which differ only where the sign is zero."""
+    """For each δ: a point γ, and the sign and the slope of each kink, which differ only where the sign is zero.
 
-    def __init__(self, family: Family, basis: Eigenbasis, deltas: Vector, guess: Guess) -> None:
-        self.basis, self.y, self.n, self.deltas = basis, family.y, len(family.y), deltas
-        self.points, self.slopes = guess.points, guess.slopes.astype(float)
-        self.signs = np.trunc(guess.slopes)
+    The objective has a kink wherever an entry of `targets` − `kinks`·γ is zero. These are the residuals of the
+    first `rows`, followed for p = ∞ by the coefficients. Pairs (which δ, which kink) pick out a few of them.
+    """
+
+    def __init__(self, basis: Eigenbasis, y: Vector, deltas: Vector, guess: Guess) -> None:
+        self.basis, self.y, self.deltas, self.points = basis, y, deltas, guess.points
+        self.near, self.far_products, self.far_targets = screen(basis, y, guess)
+        self.rows, columns = len(y[self.near]), guess.column_slopes.shape[1]
+        self.kinks = np.vstack((basis.to_fitted[self.near], -basis.to_coef[:columns]))
+        self.targets = np.append(y[self.near], np.zeros(columns))
+        self.slopes = np.empty((len(deltas), len(self.kinks)))
+        self.slopes[:, : self.rows], self.slopes[:, self.rows :] = guess.row_slopes[:, self.near], guess.column_slopes
+        self.signs = np.trunc(self.slopes)
+        self.curvature = np.maximum(basis.values, FLAT * basis.typical)
+        leverages = np.einsum("ij,ij,j->i", self.kinks, self.kinks, 1 / self.curvature)
+        self.leverages = np.maximum(leverages / len(basis.values), 1 / len(y))  # for each degree of freedom
         size = basis.coef_norms(self.points)
         self.reach = deltas * size
-        self.budget = deltas * (self.n * self.reach + guess.abs_errors)
+        self.budget = deltas * (len(y) * self.reach + guess.abs_errors)
         self.ridge = self.budget / size
-        which, kinks = self._where(self.signs == 0)
-        which, rows = which[kinks < self.n], kinks[kinks < self.n]
-        residuals = self.y[rows] - (self.points @ basis.to_fitted.T)[which, rows]
-        self._free_beyond_one(which, rows, self.slopes[which, rows] + 2.5 * residuals / self._pull()[which])
+        # Rough fits are slow to free a small residual.
+        self._push(_pairs(self.signs == 0), 1.3 * self._kink_values())
 
     def keep(self, chosen: Column) -> None:
         self.deltas, self.points, self.ridge = self.deltas[chosen], self.points[chosen], self.ridge[chosen]
-        self.reach, self.budget = self.reach[chosen], self.budget[chosen]
         self.signs, self.slopes = self.signs[chosen], self.slopes[chosen]
+        self.far_products, self.far_targets = self.far_products[chosen], self.far_targets[chosen]
+        self.reach, self.budget = self.reach[chosen], self.budget[chosen]
 
-    def step(self) -> None:
-        basis, n, points = self.basis, self.n, self.points
+    def step(self) -> Column:
+        """Takes a step and corrects the signs. Gives the number of changes for each δ."""
+        held = _pairs(self.signs == 0)
+        self._solve(held)
+        values = self._kink_values()
+        crossed = _pairs(values * self.signs < 0)
+        self._push(crossed, values)
+        freed = self._free_beyond_one(held, self.slopes[held])
+        return np.bincount(np.concatenate((crossed[0], held[0][freed])), minlength=len(values))
+
+    def candidates(self, chosen: Column) -> tuple[Matrix, Vector, Matrix]:
+        """The coefficients, intercepts and u of δ whose signs have settled."""
+        basis, points, reach = self.basis, self.points[chosen], self.reach[chosen, None]
+        coefs = points @ basis.to_coef.T
+        if basis.sparse:
+            coefs[self.signs[chosen, self.rows :] == 0] = 0
+        residuals = points @ basis.to_fitted.T
+        np.subtract(self.y, residuals, out=residuals)
+        duals = np.copysign(reach, residuals)
+        duals[:, self.near] = reach * self.slopes[chosen, : self.rows]
+        duals += residuals
+        return coefs, points @ basis.to_intercept, duals
+
+    def _solve(self, held: Pairs) -> None:
+        basis, rows, points = self.basis, self.rows, self.points
         # The new γ is parts[0] + s·parts[1] + (the second number)·parts[2].
         parts = np.empty((len(points), 3, len(basis.values)))
-        parts[:, 1] = by_rows = self.slopes[:, :n] @ basis.to_fitted
+        parts[:, 1] = by_rows = self.far_products + self.slopes[:, :rows] @ self.kinks[:rows]
         if basis.sparse:
-            curvature = np.broadcast_to(np.maximum(basis.values, FLAT * basis.typical), points.shape)
+            curvature = np.broadcast_to(self.curvature, points.shape)
             parts[:, 0] = basis.target + (curvature - basis.values) * points
-            parts[:, 2] = by_norm = self.slopes[:, n:] @ basis.kinks[n:]
+            parts[:, 2] = by_norm = self.slopes[:, rows:] @ self.kinks[rows:]
         else:
             curvature = basis.values + self.ridge[:, None] * basis.penalised
-            parts[:, 0], parts[:, 2] = basis.target, (by_norm := -points * basis.penalised)
-        which, kinks = self._held = self._where(self.signs == 0)
-        multipliers = self._project(parts, curvature**-0.5)
-        mix = self._solve_scalars(np.vecdot(parts, by_rows[:, None]).T, np.vecdot(parts, by_norm[:, None]).T)
+            parts[:, 0] = basis.target
+            parts[:, 2] = by_norm = -points * basis.penalised
+        multipliers = self._project(held, parts, curvature**-0.5)
+        mix = self._weigh_parts(np.vecdot(parts, by_rows[:, None]).T, np.vecdot(parts, by_norm[:, None]).T)
         self.points = (mix[:, None] @ parts)[:, 0]
-        bounds = np.where(kinks < n, self.reach[which], self.budget[which])
-        self.slopes[which, kinks] -= np.vecdot(multipliers, mix[which]) / bounds
+        which, kinks = held
+        bounds = np.where(kinks < rows, self.reach[which], self.budget[which])
+        self.slopes[held] -= np.vecdot(multipliers, mix[which]) / bounds
 
-    def _project(self, parts: Matrix, scales: Matrix) -> Matrix:
-        """Turns gradients into points that keep the held kinks at zero, in place. Returns their multipliers."""
-        (which, kinks), basis = self._held, self.basis
-        aims = basis.kink_targets[kinks]
-        multipliers = np.zeros((len(kinks), 3))
+    def _project(self, held: Pairs, parts: Matrix, scales: Matrix) -> Matrix:
+        """Turns gradients into points that keep the held kinks at zero, in place. Gives their multipliers."""
+        which, kinks = held
+        targets, multipliers = self.targets[kinks], np.zeros((len(kinks), 3))
         parts *= scales[:, None]
         ends = np.searchsorted(which, np.arange(len(parts) + 1)).tolist()
         for part, scale, (start, end) in zip(parts, scales, pairwise(ends), strict=True):
             if not 0 < end - start <= 2 * len(scale) + 20:
                 continue
-            held = basis.kinks.take(kinks[start:end], axis=0)
-            held *= scale
-            gram = scipy.linalg.blas.dsyrk(1.0, held.T, trans=1, lower=1)
+            constraints = self.kinks.take(kinks[start:end], axis=0)
+            constraints *= scale
+            gram = scipy.linalg.blas.dsyrk(1.0, constraints.T, trans=1, lower=1)
             gram.ravel(order="F")[:: len(gram) + 1] *= 1 + (DAMPING if len(gram) <= len(scale) else SOFT)
-            misses = part @ held.T
-            misses[0] -= aims[start:end]
+            misses = part @ constraints.T
+            misses[0] -= targets[start:end]
             multipliers[start:end] = solved = scipy.linalg.lapack.dposv(gram, misses.T, 1, 1, 1)[1]
-            part -= solved.T @ held
+            part -= solved.T @ constraints
         parts *= scales[:, None]
         return multipliers
 
-    def _solve_scalars(self, signed: Matrix, normed: Matrix) -> Matrix:
-        """The weights of the parts. Under them ‖r‖₁ = signs·y − `signed`, and `normed` gives −‖β‖_q."""
+    def _weigh_parts(self, signed: Matrix, normed: Matrix) -> Matrix:
+        """Solves the definitions of s and c. With the parts so weighed, ‖r‖₁ = slopes·y − `signed`, and `normed`
+        is −‖β‖₁, or for p = 2 the first-order estimate of −‖β‖₂ times its last value."""
         basis, delta = self.basis, self.deltas
-        c, d, f = delta * (signed[1] - self.n), delta * signed[2], delta * (self.slopes[:, : self.n] @ self.y - signed[0])
+        signed_target = self.far_targets + self.slopes[:, : self.rows] @ self.targets[: self.rows]
+        c, d, f = delta * (signed[1] - len(self.y)), delta * signed[2], delta * (signed_target - signed[0])
         if basis.sparse:
             d += 1
         else:
@@ -100,43 +138,27 @@ class Faces:
             self.ridge = np.maximum(self.ridge + second, 0.3 * self.ridge)
         return np.column_stack((np.ones(len(delta)), self.reach, second))
 
-    def mend(self) -> Column:
-        """Corrects the signs after a step, and counts the changes for each δ. A kink that crossed zero is held
-        there, but for a residual that crossed by more than its own pull on the fit."""
-        self._values = values = self.points @ self.basis.kinks.T
-        np.subtract(self.basis.kink_targets, values, out=values)
-        which, kinks = self._where(values * self.signs < 0)
-        pulled = self.signs[which, kinks] + values[which, kinks] * (kinks < self.n) / self._pull()[which]
-        self._free_beyond_one(which, kinks, pulled)
-        freed = self._free_beyond_one(*self._held, self.slopes[self._held])
-        return np.bincount(np.concatenate((which, self._held[0][freed])), minlength=len(values))
+    def _kink_values(self) -> Matrix:
+        values = self.points @ self.kinks.T
+        return np.subtract(self.targets, values, out=values)
 
-    def candidates(self, chosen: Column) -> tuple[Matrix, Vector, Matrix]:
-        """The coefficients, intercepts and u of δ whose signs have settled."""
-        n, points = self.n, self.points[chosen]
-        duals = self.slopes[chosen, :n]
-        duals *= self.reach[chosen, None]
-        duals += self._values[chosen, :n]
-        coefs = points @ self.basis.to_coef.T
-        if self.basis.sparse:
-            coefs[self.signs[chosen, n:] == 0] = 0
-        return coefs, points @ self.basis.to_intercept, duals
-
-    def _pull(self) -> Vector:
-        """How far a typical row moves its own residual when its slope goes from −1 to 1."""
-        basis = self.basis
+    def _push(self, pairs: Pairs, values: Matrix) -> None:
+        """Moves the slopes of these rows about as far as would bring their residuals to zero. So a residual
+        that crossed zero by less than its own pull on the fit is held there, as is any coefficient."""
+        basis, (which, kinks) = self.basis, pairs
         if basis.sparse:
-            freedom = np.count_nonzero(self.signs[:, self.n :], axis=1) + 1
+            freedom = np.count_nonzero(self.signs[:, self.rows :], axis=1) + 1
         else:
             freedom = (basis.values / (basis.values + self.ridge[:, None] * basis.penalised)).sum(axis=1)
-        return 2 * self.reach * freedom / self.n
+        pulls = (self.reach * freedom)[which] * self.leverages[kinks]
+        self._free_beyond_one(pairs, self.slopes[pairs] + (kinks < self.rows) * values[pairs] / pulls)
 
-    def _free_beyond_one(self, which: Column, kinks: Column, slopes: Vector) -> Column:
+    def _free_beyond_one(self, pairs: Pairs, slopes: Vector) -> Column:
         """Frees the kinks that would need a slope beyond ±1, and holds the others. Tells which are free."""
         free = np.abs(slopes) > 1 + TIE
-        self.signs[which, kinks], self.slopes[which, kinks] = np.sign(slopes) * free, slopes.clip(-1, 1)
+        self.signs[pairs], self.slopes[pairs] = np.sign(slopes) * free, slopes.clip(-1, 1)
         return free
 
-    @staticmethod
-    def _where(found: Column) -> tuple[Column, Column]:
-        return np.divmod(np.flatnonzero(found), found.shape[1])  # several times faster than np.nonzero
+
+def _pairs(found: Column) -> Pairs:
+    return np.divmod(np.flatnonzero(found), found.shape[1])  # several times faster than np.nonzero

@@ -1,67 +1,72 @@
 """Decides which radii are solved jointly, and keeps the fits that are certified."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...arrays import Matrix, Vector
+from ...arrays import Column, Vector
 from ..fit import Fit
 from ..problem import Family
 from .eigenbasis import Eigenbasis
 from .faces import Faces
 from .splitting import rough_fits
 
+NAME = "joint Newton"
 # Fewer radii do not repay the eigendecomposition and the rough fits.
 FEWEST_RADII = 8
-MAX_STEPS = 8
-WIDE = 1.5
-CELLS = 2**19
+# Columns per row for p = ∞. Beyond it most coefficients are zero, and a working set is cheaper.
+WIDEST = 1.5
+RADII_AT_ONCE = 32
+MAX_STEPS = 12
+# The certificate makes many passes over its rows × radii, so it is given about this many at a time.
+CERTIFIED_CELLS = 2**17
 
 
 def solve_jointly(family: Family, deltas: Sequence[float]) -> dict[float, Fit]:
-    """Fits for radii between 0 and the one that gives β̂ = 0. Those left out need another method."""
+    """Fits for falling radii between the one that gives β̂ = 0 and zero. Those left out need another method."""
     n, m = family.X.shape
-    if len(deltas) < FEWEST_RADII or not (family.q == 2 or (family.q == 1 and m < WIDE * n)):
+    if len(deltas) < FEWEST_RADII or not (family.q == 2 or (family.q == 1 and m < WIDEST * n)):
         return {}
     with np.errstate(all="ignore"):  # a breakdown is caught by the certificate
         basis = Eigenbasis(family)
-        solved = _interpolating(family, basis, np.array(deltas)) if family.q == 2 and m > n else {}
-        if left := [delta for delta in deltas if delta not in solved]:
-            # A batch needs several numbers for each of its radii and each row; this keeps that in step with X.
-            batches = math.ceil(len(left) / max(CELLS // n, m // 3, 4))
-            for batch in np.array_split(np.array(left), batches):
-                solved |= _exact_fits(family, basis, batch)
+        solved = dict(_interpolating(family, basis, deltas)) if family.q == 2 and m > n else {}
+        for batch in _batches(np.array([delta for delta in deltas if delta not in solved]), RADII_AT_ONCE):
+            solved.update(_exact_fits(family, basis, batch))
     return solved
 
 
-def _interpolating(family: Family, basis: Eigenbasis, deltas: Vector) -> dict[float, Fit]:
+def _interpolating(family: Family, basis: Eigenbasis, deltas: Sequence[float]) -> Iterator[tuple[float, Fit]]:
     """For p = 2 the interpolator of least norm is the answer at every small δ."""
-    point, each = basis.target / basis.values, np.ones((len(deltas), 1))
-    coef, dual = basis.to_coef @ point, basis.to_fitted @ (point / basis.values)
-    return _certified(family, deltas, each * coef, np.zeros(len(deltas)), each * dual)
+    points = np.tile(basis.target / basis.values, (len(deltas), 1))
+    coefs, duals = points @ basis.to_coef.T, (points / basis.values) @ basis.to_fitted.T
+    fits = family.certify_each(np.array(deltas), coefs, np.zeros(len(deltas)), duals, NAME)
+    return ((delta, fit) for delta, fit in zip(deltas, fits, strict=True) if fit.gap <= family.tolerance)
 
 
-def _exact_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> dict[float, Fit]:
-    faces, solved = Faces(family, basis, deltas, rough_fits(family, basis, deltas)), {}
+def _exact_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Iterator[tuple[float, Fit]]:
+    """Steps at each δ until it is certified, or until its signs or its gap stop improving."""
+    n, m = family.X.shape
+    faces = Faces(basis, family.y, deltas, rough_fits(family, basis, deltas))
     # Of the δ that interpolate, the largest serves all.
-    hopeful = faces.signs[:, : len(family.y)].any(axis=1)
+    hopeful = faces.signs[:, : faces.rows].any(axis=1) | (faces.rows < n)
     hopeful[hopeful.argmin()] = True
-    fewest_changes = np.full(len(deltas), np.inf)
+    fewest_changes, gaps = np.full((2, len(deltas)), np.inf)
     for _ in range(MAX_STEPS):
         if not hopeful.all():
             faces.keep(hopeful)
-        faces.step()
-        changes = faces.mend()
-        if len(settled := np.flatnonzero(changes == 0)):
-            solved |= _certified(family, faces.deltas[settled], *faces.candidates(settled))
-        fewest_changes = np.minimum(fewest_changes[hopeful], changes)
-        hopeful = (changes <= 2 * fewest_changes + 20) & [delta not in solved for delta in faces.deltas.tolist()]
+        changes = faces.step()
+        fewest_changes, gaps = np.minimum(fewest_changes[hopeful], changes), gaps[hopeful]
+        hopeful = changes <= 2 * fewest_changes + 20
+        for settled in _batches(np.flatnonzero(changes == 0), max(CERTIFIED_CELLS // n, m // 4, 1)):
+            fits = family.certify_each(faces.deltas[settled], *faces.candidates(settled), NAME)
+            for index, fit in zip(settled.tolist(), fits, strict=True):
+                hopeful[index], gaps[index] = family.tolerance < fit.gap < gaps[index] / 2, fit.gap
+                if fit.gap <= family.tolerance:
+                    yield float(faces.deltas[index]), fit
         if not hopeful.any():
-            break
-    return solved
+            return
 
 
-def _certified(family: Family, deltas: Vector, coefs: Matrix, intercepts: Vector, duals: Matrix) -> dict[float, Fit]:
-    fits = family.certify_each(deltas, coefs, intercepts, duals, "joint Newton")
-    return {delta: fit for delta, fit in zip(deltas.tolist(), fits, strict=True) if fit.gap <= family.tolerance}
+def _batches(values: Column, most: int) -> list[Column]:
+    return np.array_split(values, math.ceil(len(values) / most)) if len(values) else []

@@ -12,20 +12,22 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ...arrays import Matrix, Vector
+from ...arrays import Column, Matrix, Vector
 from ...attacks import MEAN_ABS_NORMAL
 from ..problem import Family
 from .eigenbasis import Eigenbasis
 
 ROUNDS = 12
 RELAXATION = 1.75
+BLOCK = 2048
 
 
 class Guess(NamedTuple):
-    """For each δ: γ, the slopes in [−1, 1] of the kinks, and ‖r‖₁."""
+    """For each δ: γ, the slopes in [−1, 1] of |r| and, for p = ∞, of |β|, and ‖r‖₁."""
 
     points: Matrix
-    slopes: Matrix
+    row_slopes: Column
+    column_slopes: Column
     abs_errors: Vector
 
 
@@ -35,7 +37,7 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
     spare = 1.0
     if basis.sparse:
         sizes = basis.column_sizes
-        columns = _Kinks(basis.kinks[n:] * sizes[:, None], np.zeros(m), 1 / sizes, len(deltas))
+        columns = _Kinks(-basis.to_coef * sizes[:, None], np.zeros(m), 1 / sizes[:, None], len(deltas))
         # With few rows to spare the problem is nearly a linear program, which needs more and softer rounds.
         spare = max(1 - m / n, 0.1)
     points, error = _ridge_fits(family, basis, delta)
@@ -56,8 +58,13 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
         else:
             ridge = budget / size
         points = pull / (weight * basis.values + ridge * basis.penalised)
-    slopes = np.hstack((rows.slopes, columns.slopes / columns.limit)) if basis.sparse else rows.slopes
-    return Guess(points, slopes, n * error[:, 0])
+    column_slopes = (columns.slopes / columns.limit).T if basis.sparse else np.empty((len(deltas), 0))
+    return Guess(points, rows.slopes.T, column_slopes, n * error[:, 0])
+
+
+def row_blocks(n: int) -> list[slice]:
+    """Rows in pieces whose values at all δ stay in the processor's cache."""
+    return [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
 
 
 def _ridge_fits(family: Family, basis: Eigenbasis, delta: Matrix) -> tuple[Matrix, Matrix]:
@@ -80,21 +87,26 @@ class _Kinks:
     def __init__(self, matrix: Matrix, target: Vector, limit: Vector | float, count: int) -> None:
         self.limit, self.relaxation = np.float32(limit), 1.0
         self.lengths, self.products = np.einsum("ij,ij->j", matrix, matrix), target @ matrix
-        self.both = np.concatenate((matrix, target[:, None]), axis=1, dtype=np.float32)
-        self.state, self.slopes = np.zeros((2, count, len(target)), np.float32)
+        both = np.concatenate((matrix, target[:, None]), axis=1, dtype=np.float32)
+        state, self.slopes = np.zeros((2, len(target), count), np.float32)
+        self.blocks = [
+            (both[block], state[block], self.slopes[block], self.limit[block] if self.limit.ndim else self.limit)
+            for block in row_blocks(len(target))
+        ]
         self.state_products = self.slope_products = np.zeros((count, matrix.shape[1]))
 
     def reflect(self, points: Matrix, step: Matrix) -> Matrix:
         """Moves the state towards slopes + step·z and clips it to new slopes. Gives their pull on the next fit."""
         blas, share, self.relaxation = scipy.linalg.blas, self.relaxation, RELAXATION
         mix = np.concatenate((-step * points, step), axis=1, dtype=np.float32)
-        blas.sgemm(share, self.both.T, mix.T, 1 - share, self.state.T, trans_a=1, overwrite_c=1)
-        blas.saxpy(self.slopes.ravel(), self.state.ravel(), a=share)
+        products = np.zeros(mix.shape)
+        for both, state, slopes, limit in self.blocks:
+            blas.sgemm(share, mix.T, both.T, 1 - share, state.T, trans_a=1, overwrite_c=1)
+            blas.saxpy(slopes.ravel(), state.ravel(), a=share)
+            products += state.clip(-limit, limit, slopes).T @ both
         moved = self.slope_products + step * (self.products - self.lengths * points)
         self.state_products = self.state_products + share * (moved - self.state_products)
-        self.state.clip(-self.limit, self.limit, self.slopes)
-        both = (self.slopes @ self.both).astype(float)
-        self.slope_products, self.slope_targets = both[:, :-1], both[:, -1:]
+        self.slope_products, self.slope_targets = products[:, :-1], products[:, -1:]
         return 2 * self.slope_products - self.state_products
 
     def total(self, points: Matrix) -> Matrix:

@@ -1,0 +1,34 @@
+"""On a tall table, sets aside the rows whose residual is far from zero at every δ."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Column, Matrix, Vector
+from .eigenbasis import Eigenbasis
+from .splitting import Guess, row_blocks
+
+
+class Screen(NamedTuple):
+    """The rows that are left, and for each δ the others' signs times `to_fitted` and times y."""
+
+    near: Column | slice
+    far_products: Matrix
+    far_targets: Vector
+
+
+def screen(basis: Eigenbasis, y: Vector, guess: Guess) -> Screen:
+    n, (count, size) = len(y), guess.points.shape
+    products, targets = np.zeros((count, size)), np.zeros(count)
+    # The rough fits are off by about this share of the mean |r| at most.
+    share = 0.03 + 30 * size / n
+    if share > 0.2:
+        return Screen(slice(None), products, targets)
+    margins, near = share / n * guess.abs_errors[:, None], np.empty(n, dtype=bool)
+    for block in row_blocks(n):
+        residuals = y[block] - guess.points @ basis.to_fitted[block].T
+        near[block] = (np.abs(residuals) < margins).any(axis=0)
+        signs = np.copysign(~near[block], residuals, out=residuals)
+        products += signs @ basis.to_fitted[block]
+        targets += signs @ y[block]
+    return Screen(np.flatnonzero(near), products, targets)
