@@ -12,6 +12,8 @@ Vector = NDArray[np.float64]
 Matrix = NDArray[np.float64]
 Column = NDArray[Any]
 
+TINIEST = 1e-75
+
 
 def finite_array(name: str, values: ArrayLike, ndim: int) -> NDArray[np.float64]:
     """`values` as a non-empty, finite, C-ordered float64 array with `ndim` axes."""
@@ -39,6 +41,10 @@ def regression_data(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
     inputs, target = finite_array("X", X, 2), finite_array("y", y, 1)
     if len(inputs) != len(target):
         raise InputError(f"X has {len(inputs)} rows but y has {len(target)} values.")
+    for name, values in (("X", inputs), ("y", target)):
+        # The solvers square products of X and y, which must not round to zero.
+        if abs(values.flat[0]) < TINIEST and 0 < (largest := max(values.max(), -values.min())) < TINIEST:
+            raise InputError(f"{name} is too small: its largest value is {largest:g}.", f"Use units in which it exceeds {TINIEST:g}.")
     return inputs, target
 
 

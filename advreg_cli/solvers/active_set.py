@@ -14,6 +14,7 @@ from ..attacks import norm
 from .problem import Candidate, Problem
 
 MAX_SOLVES = 12
+FEW_ROWS = 20
 # Keeps the equations solvable when rows or columns repeat; a further solve removes its effect.
 DAMPING = 1e-13
 # A constraint that is tight up to rounding counts as met.
@@ -24,21 +25,25 @@ def refine(problem: Problem, start: Candidate, signs: Vector, *, distant: bool =
     """Candidates from `start`, given the guessed `signs` of the residuals and the coefficients.
     A `distant` start is only roughly right, as the fit at another δ is."""
     face = _Face(problem, start, signs)
-    if distant and len(problem.y) > 10 * problem.design.m:
+    # Over many rows a step is far cheaper than the next method, so it pays to persist.
+    persist = distant and len(problem.y) > 10 * problem.design.m
+    if persist:
         face.approach()
     fewest_changes, setbacks = len(signs), 0
-    for _ in range(MAX_SOLVES):
+    for _ in range(MAX_SOLVES * (3 if persist else 1)):
         if not face.step():
             return
         candidate = Candidate(face.coef, face.intercept, face.dual, "active set")
-        changes = face.mend()
+        changes = face.mend(singly=persist and setbacks > 0)
         if changes == 0:
             yield candidate
             face.recompute()
         elif changes < fewest_changes:
             fewest_changes = changes
-        elif (setbacks := setbacks + 1) > 2 or changes > 2 * fewest_changes + 4:
-            return
+        else:
+            setbacks += 1
+            if not persist and (setbacks > 2 or changes > 2 * fewest_changes + 4):
+                return
 
 
 class _Face:
@@ -99,13 +104,20 @@ class _Face:
             ):
                 return
 
-    def mend(self) -> int:
+    def mend(self, singly: bool) -> int:
         """Corrects the signs after a step, and counts the changes. A residual that crossed zero by less
-        than its own pull on the fit is held at zero."""
+        than its own pull on the fit is held at zero. Changing a few rows `singly` stops them from cycling."""
         budget, leverage = self._budget(), np.count_nonzero(self.coef) / len(self.residual)
         pull = np.where(self.row_signs, self.row_signs * self.reach + self.residual / leverage, self.dual)
-        changes = self._set_row_signs(np.sign(pull) * (np.abs(pull) > self.reach * (1 + TIE)))
-        return changes + self._mend_columns(self.correlations, budget)
+        signs = np.sign(pull) * (np.abs(pull) > self.reach * (1 + TIE))
+        if singly and 0 < len(wrong := np.flatnonzero(signs != self.row_signs)) <= FEW_ROWS:
+            signs, held = self.row_signs.copy(), wrong[self.row_signs[wrong] == 0]
+            if len(held):
+                row = held[np.abs(pull[held]).argmax()]
+                signs[row] = np.sign(pull[row])
+            else:
+                signs[wrong[np.abs(self.residual[wrong]).argmax()]] = 0
+        return self._set_row_signs(signs) + self._mend_columns(self.correlations, budget)
 
     def _mend_columns(self, correlations: Vector, budget: float) -> int:
         """A coefficient that crossed zero leaves; a column correlated beyond the budget enters."""

@@ -125,6 +125,7 @@ class Trainer:
             yield from refine(problem, *start, distant=True)
         if self.q in (1, 2) and n > max(10 * m, MANY_ROWS):
             yield from refine(problem, *from_fit(problem, 0.0, self._least_squares_fit), distant=True)
+            yield from refine(problem, *first_step(problem), distant=True)
         if self.q == 2 and m > n and self._row_space is not None:
             for candidate in solve_from_scratch(replace(problem, design=self._row_space)):
                 weights = scipy.linalg.lapack.dtrtrs(self._row_space.X, candidate.coef, lower=1, trans=1)[0]
