@@ -26,7 +26,7 @@ def refine(problem: Problem, start: Candidate, signs: Vector, *, distant: bool =
     A `distant` start is only roughly right, as the fit at another δ is."""
     face = _Face(problem, start, signs)
     # Over many rows a step is far cheaper than the next method, so it pays to persist.
-    persist = distant and len(problem.y) > 10 * problem.design.m
+    persist = distant and len(problem.y) > 4 * problem.design.m
     if persist:
         face.approach()
     fewest_changes, setbacks = len(signs), 0

@@ -24,9 +24,6 @@ from .threads import one_thread
 from .joint.path import solve_jointly
 from .working_set import solve_from_scratch
 
-# From here on, steps that reuse XᵀX beat an interior point, which forms such a matrix at every step.
-MANY_ROWS = 1000
-
 
 @overload
 def train_adversarial(X: ArrayLike, y: ArrayLike, *, p: float, delta: float, intercept: bool = ...) -> Fit: ...
@@ -123,7 +120,7 @@ class Trainer:
             yield from solve_in_kernel(problem)
         elif start is not None and self.q in (1, 2):
             yield from refine(problem, *start, distant=True)
-        if self.q in (1, 2) and n > max(10 * m, MANY_ROWS):
+        if self.q in (1, 2) and n > 2 * m:  # these steps reuse XᵀX; an interior point forms its like at each step
             yield from refine(problem, *from_fit(problem, 0.0, self._least_squares_fit), distant=True)
             yield from refine(problem, *first_step(problem), distant=True)
         if self.q == 2 and m > n and self._row_space is not None:
