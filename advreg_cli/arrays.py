@@ -44,7 +44,9 @@ def regression_data(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
     for name, values in (("X", inputs), ("y", target)):
         # The solvers square products of X and y, which must not round to zero.
         if abs(values.flat[0]) < TINIEST and 0 < (largest := max(values.max(), -values.min())) < TINIEST:
-            raise InputError(f"{name} is too small: its largest value is {largest:g}.", f"Use units in which it exceeds {TINIEST:g}.")
+            raise InputError(
+                f"{name} is too small: its largest value is {largest:g}.", f"Use units in which it exceeds {TINIEST:g}."
+            )
     return inputs, target
 
 

@@ -6,35 +6,15 @@ from math import inf, pi
 import cvxpy as cp
 import numpy as np
 import pytest
+from problems import AWKWARD, awkward, bound_from, cvxpy_objective, mixed_table, sample, zero_radius
 
 from advreg_cli import FitError, InputError, adversarial_risk, train_adversarial
-from advreg_cli.attacks import dual_exponent, norm
+from advreg_cli.attacks import norm
 from advreg_cli.solvers import active_set, adversarial, interior_point
 from advreg_cli.solvers.adversarial import Trainer
 from advreg_cli.solvers.design import Design
 from advreg_cli.solvers.interpolation import interpolation_radius
 from advreg_cli.solvers.problem import Family
-
-
-def sample(n, m, seed=0):
-    rng = np.random.default_rng([seed, n, m])
-    X = rng.standard_normal((n, m))
-    return X, X @ rng.standard_normal(m) / np.sqrt(m) + 0.5 * rng.standard_normal(n)
-
-
-def zero_radius(X, y, p):
-    return np.linalg.norm(y @ X, p) / np.abs(y).sum()
-
-
-def bound_from(X, y, u, p, delta):
-    """The certificate again, by bisection and without the package."""
-    need, low, high = np.linalg.norm(u @ X, p) / delta, 0.0, 1.0
-    while np.maximum(np.abs(u), high).sum() < need:
-        high *= 2
-    for _ in range(200):
-        middle = (low + high) / 2
-        low, high = (middle, high) if np.maximum(np.abs(u), middle).sum() < need else (low, middle)
-    return max(u @ y, 0) ** 2 / (len(y) * (np.maximum(np.abs(u), high) ** 2).sum())
 
 
 @pytest.mark.parametrize("intercept", [False, True])
@@ -45,9 +25,7 @@ def test_objective_matches_cvxpy(shape, p, intercept):
     X, y = X + 0.3 * intercept, y + 2 * intercept
     for share in (0.02, 0.4):
         delta = share * zero_radius(X, y, p)
-        coef, bias = cp.Variable(shape[1]), cp.Variable() if intercept else 0
-        losses = cp.abs(y - X @ coef - bias) + delta * cp.norm(coef, dual_exponent(p))
-        reference = cp.Problem(cp.Minimize(cp.sum_squares(losses) / len(y))).solve(solver="CLARABEL")
+        reference = cvxpy_objective(X, y, p, delta, intercept)
         fit = train_adversarial(X, y, p=p, delta=delta, intercept=intercept)
         assert fit.objective == pytest.approx(reference, rel=3e-6)
         recomputed = adversarial_risk(X, y, fit.coef, p=p, delta=delta, intercept=fit.intercept)
@@ -59,31 +37,7 @@ def test_objective_matches_cvxpy(shape, p, intercept):
         assert fit.solver != "cvxpy"
 
 
-def awkward(kind, n, m, rng):
-    X, y = sample(n, m, rng.integers(1000))
-    if kind == "repeated rows":
-        X[n // 2 :], y[n // 2 :: 2] = X[: n - n // 2], y[: n - n // 2 : 2]
-    elif kind == "repeated columns":
-        X[:, m // 2 :] = X[:, : m - m // 2]
-    elif kind == "zeros":
-        X[0], X[:, : m // 3] = 0, 0
-    elif kind == "no noise":
-        y = X @ rng.standard_normal(m)
-    elif kind == "outliers":
-        y[::7] *= 1e5
-    elif kind == "whole numbers":
-        X, y = X.round(), y.round()
-    elif kind == "uneven columns":
-        X *= np.logspace(-6, 6, m)
-    elif kind == "offset":
-        X, y = X + 100, y + 1000
-    return X, y
-
-
-@pytest.mark.parametrize(
-    "kind",
-    ["repeated rows", "repeated columns", "zeros", "no noise", "outliers", "whole numbers", "uneven columns", "offset"],
-)
+@pytest.mark.parametrize("kind", AWKWARD)
 def test_awkward_data_stays_certified(kind):
     rng = np.random.default_rng(len(kind))
     for (n, m), p in itertools.product([(2, 1), (2, 30), (30, 1), (200, 12), (30, 30), (20, 120)], (2, inf, 1, pi)):
@@ -107,6 +61,29 @@ def test_the_bound_never_exceeds_any_objective(p):
             bound = problem.lower_bound(best.dual + size * rng.standard_normal(len(y)), delta)
             other = best.coef + size * rng.standard_normal(X.shape[1])
             assert bound <= min(best.objective, adversarial_risk(X, y, other, p=p, delta=delta)) * (1 + 1e-12)
+
+
+@pytest.mark.parametrize("p", [1, 2, inf])
+@pytest.mark.parametrize("n", [30, 3000])
+def test_the_bound_of_several_radii_is_that_found_by_bisection(n, p):
+    X, y = sample(n, 4)
+    u = y + np.random.default_rng(0).standard_normal((5, n))
+    # From a level that raises no entry of |u| to one that raises all.
+    deltas = np.array([zero_radius(X, row, p) for row in u]) * [2, 1 - 1e-6, 0.999, 0.9, 0.01]
+    family = Family(Design(X), y, p, False)
+    expected = [bound_from(X, y, row, p, delta) for row, delta in zip(u, deltas, strict=True)]
+    np.testing.assert_allclose(family.lower_bound(u, deltas), expected, rtol=1e-12)
+    np.testing.assert_allclose(list(map(family.lower_bound, u, deltas)), expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize("p", [2, inf])
+def test_tall_tables_need_no_interior_point(monkeypatch, p):
+    monkeypatch.delattr(adversarial, "solve_from_scratch")
+    for seed in range(6):
+        X, y = mixed_table(1500, 4, seed)
+        for share in np.logspace(-3, -0.1, 12):
+            delta = share * Trainer(Design(X), y, p, True).zero_radius
+            assert train_adversarial(X, y, p=p, delta=delta, intercept=True).gap <= 1e-8
 
 
 @pytest.mark.parametrize("p", [2, inf])
@@ -189,6 +166,8 @@ def test_a_wrong_answer_is_not_believed(monkeypatch):
         ({"y": [1, 2, 3]}, "2 rows but y has 3"),
         ({"X": [1, 2]}, "2-D"),
         ({"X": [["a", "b"], ["c", "d"]]}, "real numbers"),
+        ({"X": 1e-170 * np.eye(2)}, "X is too small"),
+        ({"y": [0, -1e-170]}, "y is too small"),
         ({"delta": -1}, "delta must be"),
         ({"delta": [0.1, np.nan]}, "delta must be"),
         ({"p": 0.5}, "p must be"),

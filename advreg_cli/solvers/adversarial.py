@@ -17,11 +17,11 @@ from .active_set import refine
 from .conic import solve_with_cvxpy
 from .design import Design
 from .fit import Fit
+from .joint.path import solve_jointly
 from .kernel_newton import solve_in_kernel
 from .problem import Candidate, Family, Problem, relative_gap
 from .starts import first_step, from_fit
 from .threads import one_thread
-from .joint.path import solve_jointly
 from .working_set import solve_from_scratch
 
 

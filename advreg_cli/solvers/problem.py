@@ -82,14 +82,9 @@ class Family:
         """max(u·y, 0)² / (n‖a‖²), for the shortest a with a ≥ |u| and Σa ≥ ‖Xᵀu‖_p / δ."""
         n, a = len(self.y), np.abs(u)
         missing = row_norms(u @ self.X, self.p) / delta - np.add.reduce(a, axis=-1)
-        # Raise the smallest entries to a common level, as water fills a basin.
-        a.sort()
-        levels = a.cumsum(axis=-1)
-        levels += missing[..., None]
-        levels /= np.arange(1.0, n + 1)
-        np.maximum(a, np.minimum.reduce(levels, axis=-1, keepdims=True), out=a)
+        _fill(a, missing, 2 * self.design.m + 100)
         alignment, size = u @ self.y, n * np.vecdot(a, a)
-        return (alignment > 0) * alignment**2 / (size + (size == 0))
+        return (alignment > 0) * alignment * (alignment / (size + (size == 0)))
 
 
 @dataclass(frozen=True)
@@ -103,3 +98,18 @@ class Problem(Family):
         objective, bound, dual = self._bracket(self.delta, coef, intercept, dual)
         gap = relative_gap(float(objective), float(bound), float(self.y @ self.y) / len(self.y))
         return Fit(coef, intercept, float(objective), gap, solver, dual)
+
+
+def _fill(a: Matrix, missing: Any, likely: int) -> None:
+    """Adds `missing` to the smallest entries as water fills a basin, in place and in any order. Near an
+    optimum it covers no more than the `likely` smallest, so the rest need no sorting."""
+    lowest = a
+    if 4 * likely < a.shape[-1]:
+        a.partition(likely)
+        lowest = a[..., :likely]
+    lowest.sort()
+    levels = (lowest.cumsum(axis=-1) + missing[..., None]) / np.arange(1.0, lowest.shape[-1] + 1)
+    level = np.minimum.reduce(levels, axis=-1, keepdims=True)
+    if lowest is not a and (level > lowest[..., -1:]).any():
+        return _fill(a, missing, a.shape[-1])
+    np.maximum(lowest, level, out=lowest)

@@ -20,9 +20,7 @@ class Screen(NamedTuple):
 def screen(basis: Eigenbasis, y: Vector, guess: Guess) -> Screen:
     n, (count, size) = len(y), guess.points.shape
     products, targets = np.zeros((count, size)), np.zeros(count)
-    # The rough fits are off by about this share of the mean |r| at most.
-    share = 0.03 + 30 * size / n
-    if share > 0.2:
+    if (share := _margin_share(n, size)) > 0.2:  # too few rows would be set aside
         return Screen(slice(None), products, targets)
     margins, near = share / n * guess.abs_errors[:, None], np.empty(n, dtype=bool)
     for block in row_blocks(n):
@@ -32,3 +30,8 @@ def screen(basis: Eigenbasis, y: Vector, guess: Guess) -> Screen:
         products += signs @ basis.to_fitted[block]
         targets += signs @ y[block]
     return Screen(np.flatnonzero(near), products, targets)
+
+
+def _margin_share(n: int, unknowns: int) -> float:
+    """Rough fits are seldom off by more than this share of the mean |r|. If one is, its certificate fails."""
+    return 0.03 + 30 * unknowns / n

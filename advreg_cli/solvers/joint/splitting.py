@@ -51,7 +51,7 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
         error = rows.total(points).clip(0) / n
         budget = n * delta * (reach + error)
         if basis.sparse:
-            squares = np.vecdot(points * basis.penalised, points, keepdims=True)
+            squares = np.vecdot(points * basis.penalised, points)[:, None]
             ridge = budget * size / squares
             ridge += 0.6 * spare * np.sqrt(basis.typical * weight * ridge)
             pull += budget * columns.reflect(points, ridge / budget)
@@ -73,7 +73,7 @@ def _ridge_fits(family: Family, basis: Eigenbasis, delta: Matrix) -> tuple[Matri
     radius = delta * np.sqrt(n / np.mean(basis.column_sizes**2))
     ridge = (m**0.5 if basis.sparse else 2) * radius**2 + 0.3 * basis.typical**0.5 * radius
     points = basis.target / (basis.values + ridge * basis.penalised)
-    explained = np.vecdot(2 * basis.target - basis.values * points, points, keepdims=True)
+    explained = np.vecdot(2 * basis.target - basis.values * points, points)[:, None]
     return points, MEAN_ABS_NORMAL * np.sqrt(np.abs(family.y @ family.y - explained) / n)
 
 
@@ -111,4 +111,4 @@ class _Kinks:
 
     def total(self, points: Matrix) -> Matrix:
         """slopes·z, which tends to the sum itself and needs no pass."""
-        return self.slope_targets - np.vecdot(self.slope_products, points, keepdims=True)
+        return self.slope_targets - np.vecdot(self.slope_products, points)[:, None]
