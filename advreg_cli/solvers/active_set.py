@@ -1,4 +1,4 @@
-"""Newton's method on a guess of which residuals and coefficients are zero, for p = ∞ and p = 2.
+"""Newton's method on a guess of which residuals and coefficients are zero.
 
 With the signs fixed the problem is smooth, and for p = ∞ one linear solve gives its exact answer,
 with exact zeros. A few wrong signs are mended between solves; a poor guess is given up.
@@ -10,15 +10,13 @@ import numpy as np
 import scipy
 
 from ..arrays import Matrix, Vector
-from ..attacks import norm
+from .norm_models import TIE, Expansion, norm_model
 from .problem import Candidate, Problem
 
 MAX_SOLVES = 12
 FEW_ROWS = 20
 # Keeps the equations solvable when rows or columns repeat; a further solve removes its effect.
 DAMPING = 1e-13
-# A constraint that is tight up to rounding counts as met.
-TIE = 1e-10
 
 
 def refine(problem: Problem, start: Candidate, signs: Vector, *, distant: bool = False) -> Iterator[Candidate]:
@@ -53,9 +51,9 @@ class _Face:
     """
 
     def __init__(self, problem: Problem, start: Candidate, signs: Vector) -> None:
-        self.problem, self.X, self.sparse = problem, problem.X, problem.q == 1
-        self.row_signs, self.column_signs = signs[: len(problem.y)], signs[len(problem.y) :]
-        self.coef = start.coef * (self.column_signs != 0) if self.sparse else start.coef
+        self.problem, self.X, self.row_signs = problem, problem.X, signs[: len(problem.y)]
+        self.model = norm_model(problem.q, start.coef, signs[len(problem.y) :])
+        self.coef = self.model.snap(start.coef)
         self.dual, self.intercept = start.dual, start.intercept
         self.recompute()
 
@@ -66,8 +64,7 @@ class _Face:
 
     def _measure(self) -> None:
         self.residual = self.problem.y - self.intercept - self.X @ self.coef
-        size = float(self.column_signs @ self.coef) if self.sparse else norm(self.coef, 2)
-        self.reach = self.problem.delta * size
+        self.reach = self.problem.delta * self.model.size(self.coef)
 
     def _move(self, change: Vector, shift: float = 0.0) -> None:
         self.coef, self.intercept = self.coef + change, self.intercept + shift
@@ -120,24 +117,22 @@ class _Face:
         return self._set_row_signs(signs) + self._mend_columns(self.correlations, budget)
 
     def _mend_columns(self, correlations: Vector, budget: float) -> int:
-        """A coefficient that crossed zero leaves; a column correlated beyond the budget enters."""
-        if not self.sparse:
-            return 0
-        before, entering = self.column_signs, np.sign(correlations) * (np.abs(correlations) > budget * (1 + TIE))
-        self.column_signs = np.where(before, before * (before * self.coef > 0), entering)
-        if (leaving := self.coef * (self.column_signs == 0)).any():
-            self._move(-leaving)
-        return int(np.count_nonzero(self.column_signs != before))
+        changes = self.model.mend(self.coef, correlations, budget)
+        if changes and (change := self.model.snap(self.coef) - self.coef).any():
+            self._move(change)
+        return changes
 
     def step(self, length: float = 1.0) -> bool:
         """One Newton step, which also sets u and Xᵀu. False if the signs cannot be right."""
-        support = np.flatnonzero(self.column_signs) if self.sparse else np.arange(len(self.coef))
-        zero_rows = np.flatnonzero(self.row_signs == 0)
+        if not self.reach > 0:
+            return False
+        expansion = self.model.expand(self.coef, self.reach / self.problem.delta)
+        support, zero_rows = expansion.support, np.flatnonzero(self.row_signs == 0)
         free, size = len(support), len(support) + self.problem.intercept
-        if not self.reach > 0 or len(zero_rows) > 2 * size + 20 or free > 2 * len(self.residual) + 20:
+        if len(zero_rows) > 2 * size + 20 or free > 2 * len(self.residual) + 20:
             return False
         held_rows, held = self.X[zero_rows], self.dual[zero_rows].clip(-self.reach, self.reach)
-        system, right = self._equations(support, held_rows[:, support], self.residual[zero_rows], held)
+        system, right = self._equations(expansion, held_rows[:, support], self.residual[zero_rows], held)
         solved = scipy.linalg.lapack.dgesv(system.T, right, 1, 1)[2]
         change = np.zeros(len(self.coef))
         change[support] = length * solved[:free]
@@ -150,27 +145,27 @@ class _Face:
         return self.reach > 0
 
     def _equations(
-        self, support: np.ndarray, constraints: Matrix, misses: Vector, held: Vector
+        self, expansion: Expansion, constraints: Matrix, misses: Vector, held: Vector
     ) -> tuple[Matrix, Vector]:
         """For the free coefficients, the intercept, and u on the zero rows. With t = slope·β the
         objective is ½‖r‖² + δt·(signs·r) + ½nδ²t², and r = 0 on the zero rows."""
         problem, delta, n = self.problem, self.problem.delta, len(self.residual)
+        support, slope, gradient, bends, coupling = expansion
         free, size = len(support), len(support) + problem.intercept
-        slope = self.column_signs[support] if self.sparse else self.coef * (delta / self.reach)
         budget, sign_products = self._budget(), self.sign_products[support]
         if problem.design.wide:
             columns = self.X[:, support]
             gram = columns.T @ columns
         else:
             gram = problem.design.column_gram[support][:, support]
-        curvature = 0.0 if self.sparse else budget * delta / self.reach
-        cross = ((n * delta**2 - curvature) / 2 * slope - delta * sign_products)[:, None] * slope
+        curvature = budget * delta / self.reach
+        cross = ((n * delta**2 - curvature * coupling) / 2 * slope - delta * sign_products)[:, None] * slope
 
         system, right = np.zeros((size + len(held),) * 2), np.empty(size + len(held))
         system[:free, :free] = gram + cross + cross.T
         system[size:, :free], system[:free, size:] = constraints, constraints.T
         right[:free] = (
-            self.residual_products[support] + self.reach * sign_products + held @ constraints - budget * slope
+            self.residual_products[support] + self.reach * sign_products + held @ constraints - budget * gradient
         )
         right[size:] = misses
         if problem.intercept:
@@ -179,6 +174,6 @@ class _Face:
             system[free, size:] = system[size:, free] = 1.0
             system[free, free], right[free] = n, self.residual.sum() + self.reach * sign_sum + held.sum()
         diagonal = system.ravel()[:: len(system) + 1]
-        diagonal[:free] = diagonal[:free] * (1 + DAMPING) + curvature
+        diagonal[:free] = diagonal[:free] * (1 + DAMPING) + curvature * bends
         diagonal[size:] = -DAMPING
         return system, right

@@ -118,9 +118,9 @@ class Trainer:
             if start is not None:
                 yield from solve_in_kernel(problem, start[0])
             yield from solve_in_kernel(problem)
-        elif start is not None and self.q in (1, 2):
+        elif start is not None:
             yield from refine(problem, *start, distant=True)
-        if self.q in (1, 2) and n > 2 * m:  # these steps reuse XᵀX; an interior point forms its like at each step
+        if n > 2 * m:  # these steps reuse XᵀX; an interior point forms its like at each step
             yield from refine(problem, *from_fit(problem, 0.0, self._least_squares_fit), distant=True)
             yield from refine(problem, *first_step(problem), distant=True)
         if self.q == 2 and m > n and self._row_space is not None:

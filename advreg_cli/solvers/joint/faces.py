@@ -11,7 +11,8 @@ import numpy as np
 import scipy
 
 from ...arrays import Column, Matrix, Vector
-from ..active_set import DAMPING, TIE
+from ..active_set import DAMPING
+from ..norm_models import TIE
 from .eigenbasis import Eigenbasis
 from .screening import screen
 from .splitting import Guess

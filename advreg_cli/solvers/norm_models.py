@@ -1,0 +1,123 @@
+"""How the norm t = ‖β‖_q enters an active-set step.
+
+Near the current β, t = slope·β and its Hessian is (diag(bends) − coupling·slope·slopeᵀ)/t, on the `support`.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Column, Vector
+from ..attacks import dual_exponent, norm
+
+# A constraint that is tight up to rounding counts as met.
+TIE = 1e-10
+# A bend that holds a coefficient in place, yet leaves the equations half of their digits.
+RIGID = 1e8
+
+
+class Expansion(NamedTuple):
+    """`gradient` is that of the model at β: the slope, unless the model was made at another point."""
+
+    support: Column
+    slope: Vector
+    gradient: Vector
+    bends: Vector | float = 0.0
+    coupling: float = 0.0
+
+
+class NormModel:
+    """The ℓ2 norm, and what the others share."""
+
+    def size(self, coef: Vector) -> float:
+        return norm(coef, 2)
+
+    def expand(self, coef: Vector, size: float) -> Expansion:
+        slope = coef / size
+        return Expansion(np.arange(len(coef)), slope, slope, 1.0, 1.0)
+
+    def snap(self, coef: Vector) -> Vector:
+        """The nearest β that agrees with the model."""
+        return coef
+
+    def mend(self, coef: Vector, correlations: Vector, budget: float) -> int:
+        """Corrects the model after a step, given Xᵀu, and counts the changes."""
+        return 0
+
+
+class _Sparse(NormModel):
+    """q = 1: the signs of the coefficients are fixed, and some are zero."""
+
+    def __init__(self, signs: Vector) -> None:
+        self.signs = signs
+
+    def size(self, coef: Vector) -> float:
+        return float(self.signs @ coef)
+
+    def expand(self, coef: Vector, size: float) -> Expansion:
+        support = np.flatnonzero(self.signs)
+        slope = self.signs[support]
+        return Expansion(support, slope, slope)
+
+    def snap(self, coef: Vector) -> Vector:
+        return coef * (self.signs != 0)
+
+    def mend(self, coef: Vector, correlations: Vector, budget: float) -> int:
+        """A coefficient that crossed zero leaves; a column correlated beyond the budget enters."""
+        before, entering = self.signs, np.sign(correlations) * (np.abs(correlations) > budget * (1 + TIE))
+        self.signs = np.where(before, before * (before * coef > 0), entering)
+        return int(np.count_nonzero(self.signs != before))
+
+
+class _Capped(NormModel):
+    """q = ∞: the coefficients with a sign share the largest size."""
+
+    def __init__(self, coef: Vector) -> None:
+        self.signs = np.sign(coef) * (np.abs(coef) > 0.999 * norm(coef, math.inf))
+
+    def size(self, coef: Vector) -> float:
+        return float(self.signs @ coef / (self.signs @ self.signs))
+
+    def expand(self, coef: Vector, size: float) -> Expansion:
+        count = float(self.signs @ self.signs)
+        slope = self.signs / count
+        return Expansion(np.arange(len(coef)), slope, slope, RIGID * np.abs(slope), RIGID)
+
+    def snap(self, coef: Vector) -> Vector:
+        return np.where(self.signs, self.signs * self.size(coef), coef)
+
+    def mend(self, coef: Vector, correlations: Vector, budget: float) -> int:
+        """A coefficient that is pulled inwards leaves; one that passed the others enters."""
+        before, entering = self.signs, np.sign(coef) * (np.abs(coef) > self.size(coef) * (1 + TIE))
+        self.signs = np.where(before, before * (before * correlations > -TIE * budget), entering)
+        return int(np.count_nonzero(self.signs != before))
+
+
+class _Smooth(NormModel):
+    """Other q, where |slope|^p = |β/t|^q. For q < 2 the slope is steep near βⱼ = 0, and a step overshoots.
+    A coefficient that passed zero, while the last model says that its slope did not, takes that slope."""
+
+    def __init__(self, q: float) -> None:
+        self.q, self.p = q, dual_exponent(q)
+        self.last: tuple[Vector, Vector] | None = None
+
+    def size(self, coef: Vector) -> float:
+        return norm(coef, self.q)
+
+    def expand(self, coef: Vector, size: float) -> Expansion:
+        q, direction = self.q, coef / size
+        slope = np.copysign(np.abs(direction) ** (q - 1), direction)
+        if q < 2 and self.last is not None:
+            before, bends = self.last
+            predicted = (2 - q) * before + bends * direction
+            slope = np.where(predicted * direction > 0, slope, predicted)
+            slope = slope / norm(slope, self.p)
+        bends = np.minimum((q - 1) * np.abs(slope) ** (2 - self.p), RIGID)
+        self.last = slope, bends
+        gradient = slope + bends * direction - (q - 1) * float(slope @ direction) * slope
+        return Expansion(np.arange(len(coef)), slope, gradient, bends, q - 1)
+
+
+def norm_model(q: float, coef: Vector, signs: Vector) -> NormModel:
+    return _Sparse(signs) if q == 1 else NormModel() if q == 2 else _Capped(coef) if math.isinf(q) else _Smooth(q)
