@@ -52,7 +52,7 @@ class _Face:
 
     def __init__(self, problem: Problem, start: Candidate, signs: Vector) -> None:
         self.problem, self.X, self.row_signs = problem, problem.X, signs[: len(problem.y)]
-        self.model = norm_model(problem.q, start.coef, signs[len(problem.y) :])
+        self.model = norm_model(problem.q, signs[len(problem.y) :])
         self.coef = self.model.snap(start.coef)
         self.dual, self.intercept = start.dual, start.intercept
         self.recompute()

@@ -1,15 +1,16 @@
 """How the norm t = ‖β‖_q enters an active-set step.
 
 Near the current β, t = slope·β and its Hessian is (diag(bends) − coupling·slope·slopeᵀ)/t, on the `support`.
+The models for q other than 1 and 2 also take a matrix, with a row for each of several δ.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Column, Vector
-from ..attacks import dual_exponent, norm
+from ..attacks import dual_exponent, norm, row_norms
 
 # A constraint that is tight up to rounding counts as met.
 TIE = 1e-10
@@ -30,10 +31,10 @@ class Expansion(NamedTuple):
 class NormModel:
     """The ℓ2 norm, and what the others share."""
 
-    def size(self, coef: Vector) -> float:
+    def size(self, coef: Vector) -> Any:
         return norm(coef, 2)
 
-    def expand(self, coef: Vector, size: float) -> Expansion:
+    def expand(self, coef: Vector, size: Any) -> Expansion:
         slope = coef / size
         return Expansion(np.arange(len(coef)), slope, slope, 1.0, 1.0)
 
@@ -41,9 +42,12 @@ class NormModel:
         """The nearest β that agrees with the model."""
         return coef
 
-    def mend(self, coef: Vector, correlations: Vector, budget: float) -> int:
+    def mend(self, coef: Vector, correlations: Vector, budget: Any) -> Any:
         """Corrects the model after a step, given Xᵀu, and counts the changes."""
         return 0
+
+    def keep(self, chosen: Column) -> None:
+        """Forgets all but the chosen δ."""
 
 
 class _Sparse(NormModel):
@@ -52,10 +56,10 @@ class _Sparse(NormModel):
     def __init__(self, signs: Vector) -> None:
         self.signs = signs
 
-    def size(self, coef: Vector) -> float:
+    def size(self, coef: Vector) -> Any:
         return float(self.signs @ coef)
 
-    def expand(self, coef: Vector, size: float) -> Expansion:
+    def expand(self, coef: Vector, size: Any) -> Expansion:
         support = np.flatnonzero(self.signs)
         slope = self.signs[support]
         return Expansion(support, slope, slope)
@@ -63,7 +67,7 @@ class _Sparse(NormModel):
     def snap(self, coef: Vector) -> Vector:
         return coef * (self.signs != 0)
 
-    def mend(self, coef: Vector, correlations: Vector, budget: float) -> int:
+    def mend(self, coef: Vector, correlations: Vector, budget: Any) -> Any:
         """A coefficient that crossed zero leaves; a column correlated beyond the budget enters."""
         before, entering = self.signs, np.sign(correlations) * (np.abs(correlations) > budget * (1 + TIE))
         self.signs = np.where(before, before * (before * coef > 0), entering)
@@ -73,25 +77,27 @@ class _Sparse(NormModel):
 class _Capped(NormModel):
     """q = ∞: the coefficients with a sign share the largest size."""
 
-    def __init__(self, coef: Vector) -> None:
-        self.signs = np.sign(coef) * (np.abs(coef) > 0.999 * norm(coef, math.inf))
+    def __init__(self, signs: Vector) -> None:
+        self.signs = signs
 
-    def size(self, coef: Vector) -> float:
-        return float(self.signs @ coef / (self.signs @ self.signs))
+    def size(self, coef: Vector) -> Any:
+        return np.vecdot(self.signs, coef) / np.vecdot(self.signs, self.signs)
 
-    def expand(self, coef: Vector, size: float) -> Expansion:
-        count = float(self.signs @ self.signs)
-        slope = self.signs / count
-        return Expansion(np.arange(len(coef)), slope, slope, RIGID * np.abs(slope), RIGID)
+    def expand(self, coef: Vector, size: Any) -> Expansion:
+        slope = self.signs / np.vecdot(self.signs, self.signs)[..., None]
+        return Expansion(np.arange(coef.shape[-1]), slope, slope, RIGID * np.abs(slope), RIGID)
 
     def snap(self, coef: Vector) -> Vector:
         return np.where(self.signs, self.signs * self.size(coef), coef)
 
-    def mend(self, coef: Vector, correlations: Vector, budget: float) -> int:
+    def mend(self, coef: Vector, correlations: Vector, budget: Any) -> Any:
         """A coefficient that is pulled inwards leaves; one that passed the others enters."""
-        before, entering = self.signs, np.sign(coef) * (np.abs(coef) > self.size(coef) * (1 + TIE))
+        before, entering = self.signs, np.sign(coef) * (np.abs(coef) > self.size(coef)[..., None] * (1 + TIE))
         self.signs = np.where(before, before * (before * correlations > -TIE * budget), entering)
-        return int(np.count_nonzero(self.signs != before))
+        return (self.signs != before).sum(axis=-1)
+
+    def keep(self, chosen: Column) -> None:
+        self.signs = self.signs[chosen]
 
 
 class _Smooth(NormModel):
@@ -102,22 +108,26 @@ class _Smooth(NormModel):
         self.q, self.p = q, dual_exponent(q)
         self.last: tuple[Vector, Vector] | None = None
 
-    def size(self, coef: Vector) -> float:
-        return norm(coef, self.q)
+    def size(self, coef: Vector) -> Any:
+        return row_norms(coef, self.q)
 
-    def expand(self, coef: Vector, size: float) -> Expansion:
-        q, direction = self.q, coef / size
+    def expand(self, coef: Vector, size: Any) -> Expansion:
+        q, direction = self.q, coef / np.asarray(size)[..., None]
         slope = np.copysign(np.abs(direction) ** (q - 1), direction)
         if q < 2 and self.last is not None:
             before, bends = self.last
             predicted = (2 - q) * before + bends * direction
             slope = np.where(predicted * direction > 0, slope, predicted)
-            slope = slope / norm(slope, self.p)
+            slope = slope / row_norms(slope, self.p)[..., None]
         bends = np.minimum((q - 1) * np.abs(slope) ** (2 - self.p), RIGID)
         self.last = slope, bends
-        gradient = slope + bends * direction - (q - 1) * float(slope @ direction) * slope
-        return Expansion(np.arange(len(coef)), slope, gradient, bends, q - 1)
+        gradient = slope + bends * direction - (q - 1) * np.vecdot(slope, direction)[..., None] * slope
+        return Expansion(np.arange(coef.shape[-1]), slope, gradient, bends, q - 1)
+
+    def keep(self, chosen: Column) -> None:
+        self.last = self.last and (self.last[0][chosen], self.last[1][chosen])
 
 
-def norm_model(q: float, coef: Vector, signs: Vector) -> NormModel:
-    return _Sparse(signs) if q == 1 else NormModel() if q == 2 else _Capped(coef) if math.isinf(q) else _Smooth(q)
+def norm_model(q: float, signs: Vector) -> NormModel:
+    """`signs` are those of the likely slope of the norm."""
+    return _Sparse(signs) if q == 1 else NormModel() if q == 2 else _Capped(signs) if math.isinf(q) else _Smooth(q)

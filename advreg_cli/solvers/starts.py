@@ -24,5 +24,7 @@ def from_fit(problem: Problem, delta: float, fit: Fit) -> Start:
     """The fit at another δ, as it is."""
     residual = problem.y - fit.intercept - problem.X @ fit.coef
     free = np.abs(residual) > 1e-7 * delta * norm(fit.coef, problem.q)
-    signs = np.concatenate((np.sign(residual) * free, np.sign(fit.coef)))
+    # For q = ∞ only the largest coefficients have a slope.
+    sloped = np.abs(fit.coef) > 0.999 * norm(fit.coef, problem.q) if problem.p == 1 else True
+    signs = np.concatenate((np.sign(residual) * free, np.sign(fit.coef) * sloped))
     return Candidate(fit.coef, fit.intercept, fit.dual, fit.solver), signs

@@ -10,6 +10,8 @@ from ..problem import Family
 
 # Directions of XXᵀ below this share of the largest are rounding.
 NEGLIGIBLE = 1e-13
+# A step ties the directions that X leaves flatter than this share of the typical one to the last point.
+FLAT = 1e-8
 
 
 class Eigenbasis:
@@ -18,10 +20,10 @@ class Eigenbasis:
     """
 
     def __init__(self, family: Family) -> None:
-        X, (n, m), self.sparse = family.X, family.X.shape, family.q == 1
+        X, (n, m), self.q, self.sparse = family.X, family.X.shape, family.q, family.q == 1
         # ‖γ‖₂ = ‖column_sizes·β‖₂. For p = ∞ any sizes will do, and these keep small columns accurate.
         self.column_sizes = np.ones(m)
-        if family.design.wide and not self.sparse:
+        if family.design.wide and self.q == 2:
             values, vectors = np.linalg.eigh(family.design.row_gram)
             kept = values > NEGLIGIBLE * values[-1]
             values, to_coef = values[kept], X.T @ (vectors[:, kept] / np.sqrt(values[kept]))
@@ -33,6 +35,7 @@ class Eigenbasis:
             values, to_coef = values.clip(0), vectors / self.column_sizes[:, None]
         self.typical = float(values.mean())
         self.values = np.append(values, [self.typical] * family.intercept)
+        self.curvature = np.maximum(self.values, FLAT * self.typical)
         self.penalised = np.append(np.ones(len(values)), [0.0] * family.intercept)
         self.to_coef = np.hstack((to_coef, np.zeros((m, int(family.intercept)))))
         self.to_intercept = (1 - self.penalised) * math.sqrt(self.typical / n)
@@ -42,4 +45,4 @@ class Eigenbasis:
 
     def coef_norms(self, points: Matrix) -> Vector:
         """‖β‖_q for each γ."""
-        return row_norms(points @ self.to_coef.T, 1) if self.sparse else row_norms(points * self.penalised, 2)
+        return row_norms(points * self.penalised if self.q == 2 else points @ self.to_coef.T, self.q)

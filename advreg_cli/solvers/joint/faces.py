@@ -1,10 +1,11 @@
 """Newton's method on a guess of which kinks are at zero.
 
 With the other signs fixed, the fit is a projection on those constraints. It is linear in the reach s = δ‖β‖_q
-and in a second number: the budget c = δ(ns + ‖r‖₁) for p = ∞, and the change of the ridge c/‖β‖₂ for p = 2.
-So a step is one Cholesky factor of the size of the constraints, and a 2 × 2 system.
+and in the budget c = δ(ns + ‖r‖₁). So a step is one Cholesky factor of the size of the constraints, and two
+equations for s and c.
 """
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -14,11 +15,10 @@ from ...arrays import Column, Matrix, Vector
 from ..active_set import DAMPING
 from ..norm_models import TIE
 from .eigenbasis import Eigenbasis
+from .penalties import penalty
 from .screening import screen
 from .splitting import Guess
 
-# Directions that X leaves flatter than this share of the typical one are tied to the last point.
-FLAT = 1e-8
 # More constraints than unknowns cannot all hold, so they only pull.
 SOFT = 0.1
 
@@ -35,24 +35,22 @@ class Faces:
     def __init__(self, basis: Eigenbasis, y: Vector, deltas: Vector, guess: Guess) -> None:
         self.basis, self.y, self.deltas, self.points = basis, y, deltas, guess.points
         self.near, self.far_products, self.far_targets = screen(basis, y, guess)
-        self.rows, columns = len(y[self.near]), guess.column_slopes.shape[1]
+        self.rows, columns = len(y[self.near]), len(basis.to_coef) * basis.sparse
         self.kinks = np.vstack((basis.to_fitted[self.near], -basis.to_coef[:columns]))
         self.targets = np.append(y[self.near], np.zeros(columns))
         self.slopes = np.empty((len(deltas), len(self.kinks)))
-        self.slopes[:, : self.rows], self.slopes[:, self.rows :] = guess.row_slopes[:, self.near], guess.column_slopes
+        self.slopes[:, : self.rows], self.slopes[:, self.rows :] = guess.row_slopes[:, self.near], guess.column_slopes[:, :columns]
         self.signs = np.trunc(self.slopes)
-        self.curvature = np.maximum(basis.values, FLAT * basis.typical)
-        leverages = np.einsum("ij,ij,j->i", self.kinks, self.kinks, 1 / self.curvature)
+        leverages = np.einsum("ij,ij,j->i", self.kinks, self.kinks, 1 / basis.curvature)
         self.leverages = np.maximum(leverages / len(basis.values), 1 / len(y))  # for each degree of freedom
-        size = basis.coef_norms(self.points)
-        self.reach = deltas * size
+        self.penalty, self.reach = penalty(basis, guess), deltas * basis.coef_norms(self.points)
         self.budget = deltas * (len(y) * self.reach + guess.abs_errors)
-        self.ridge = self.budget / size
         # Rough fits are slow to free a small residual.
         self._push(_pairs(self.signs == 0), 1.3 * self._kink_values())
 
     def keep(self, chosen: Column) -> None:
-        self.deltas, self.points, self.ridge = self.deltas[chosen], self.points[chosen], self.ridge[chosen]
+        self.penalty.keep(chosen)
+        self.deltas, self.points = self.deltas[chosen], self.points[chosen]
         self.signs, self.slopes = self.signs[chosen], self.slopes[chosen]
         self.far_products, self.far_targets = self.far_products[chosen], self.far_targets[chosen]
         self.reach, self.budget = self.reach[chosen], self.budget[chosen]
@@ -65,7 +63,8 @@ class Faces:
         crossed = _pairs(values * self.signs < 0)
         self._push(crossed, values)
         freed = self._free_beyond_one(held, self.slopes[held])
-        return np.bincount(np.concatenate((crossed[0], held[0][freed])), minlength=len(values))
+        changes = np.bincount(np.concatenate((crossed[0], held[0][freed])), minlength=len(values))
+        return changes + self.penalty.mend(self.points, self.budget[:, None])
 
     def candidates(self, chosen: Column) -> tuple[Matrix, Vector, Matrix]:
         """The coefficients, intercepts and u of δ whose signs have settled."""
@@ -81,63 +80,45 @@ class Faces:
         return coefs, points @ basis.to_intercept, duals
 
     def _solve(self, held: Pairs) -> None:
-        basis, rows, points = self.basis, self.rows, self.points
-        # The new γ is parts[0] + s·parts[1] + (the second number)·parts[2].
-        parts = np.empty((len(points), 3, len(basis.values)))
-        parts[:, 1] = by_rows = self.far_products + self.slopes[:, :rows] @ self.kinks[:rows]
-        if basis.sparse:
-            curvature = np.broadcast_to(self.curvature, points.shape)
-            parts[:, 0] = basis.target + (curvature - basis.values) * points
-            parts[:, 2] = by_norm = self.slopes[:, rows:] @ self.kinks[rows:]
-        else:
-            curvature = basis.values + self.ridge[:, None] * basis.penalised
-            parts[:, 0] = basis.target
-            parts[:, 2] = by_norm = -points * basis.penalised
-        multipliers = self._project(held, parts, curvature**-0.5)
-        mix = self._weigh_parts(np.vecdot(parts, by_rows[:, None]).T, np.vecdot(parts, by_norm[:, None]).T)
-        self.points = (mix[:, None] @ parts)[:, 0]
+        basis, rows, delta = self.basis, self.rows, self.deltas
+        terms = self.penalty.expand(self.points, self.slopes[:, rows:], self.budget[:, None])
+        by_rows = self.far_products + self.slopes[:, :rows] @ self.kinks[:rows]
+        # The new γ is parts[0] + s·parts[1] + c·parts[2].
+        parts = np.empty((len(delta), 3, len(basis.values)))
+        parts[:, 0] = basis.target + terms.anchor
+        parts[:, 1], parts[:, 2] = by_rows + terms.coupled / delta[:, None], -terms.slope
+        multipliers = self._project(held, parts, terms.roots)
+        # What each part adds to δ·‖β‖_q and to δ·‖r‖₁, and so to the definitions of s and c.
+        to_reach, to_budget = delta * np.vecdot(parts, terms.slope[:, None]).T, -delta * np.vecdot(parts, by_rows[:, None]).T
+        to_budget[0] += delta * (self.far_targets + self.slopes[:, :rows] @ self.targets[:rows])
+        to_budget[1] += delta * len(self.y)
+        to_reach[1] -= 1
+        to_budget[2] -= 1
+        mix = np.cross(to_reach, to_budget, axis=0)
+        mix = (mix / mix[0]).T
+        self.points, self.reach, self.budget = (mix[:, None] @ parts)[:, 0], mix[:, 1], mix[:, 2]
         which, kinks = held
         bounds = np.where(kinks < rows, self.reach[which], self.budget[which])
         self.slopes[held] -= np.vecdot(multipliers, mix[which]) / bounds
 
-    def _project(self, held: Pairs, parts: Matrix, scales: Matrix) -> Matrix:
+    def _project(self, held: Pairs, parts: Matrix, roots: Iterable[Matrix]) -> Matrix:
         """Turns gradients into points that keep the held kinks at zero, in place. Gives their multipliers."""
         which, kinks = held
         targets, multipliers = self.targets[kinks], np.zeros((len(kinks), 3))
-        parts *= scales[:, None]
         ends = np.searchsorted(which, np.arange(len(parts) + 1)).tolist()
-        for part, scale, (start, end) in zip(parts, scales, pairwise(ends), strict=True):
-            if not 0 < end - start <= 2 * len(scale) + 20:
-                continue
-            constraints = self.kinks.take(kinks[start:end], axis=0)
-            constraints *= scale
-            gram = scipy.linalg.blas.dsyrk(1.0, constraints.T, trans=1, lower=1)
-            gram.ravel(order="F")[:: len(gram) + 1] *= 1 + (DAMPING if len(gram) <= len(scale) else SOFT)
-            misses = part @ constraints.T
-            misses[0] -= targets[start:end]
-            multipliers[start:end] = solved = scipy.linalg.lapack.dposv(gram, misses.T, 1, 1, 1)[1]
-            part -= solved.T @ constraints
-        parts *= scales[:, None]
+        for part, root, (start, end) in zip(parts, roots, pairwise(ends), strict=True):
+            times = np.multiply if root.ndim == 1 else np.matmul
+            whitened = times(part, root)
+            if 0 < end - start <= 2 * len(root) + 20:
+                constraints = times(self.kinks.take(kinks[start:end], axis=0), root)
+                gram = scipy.linalg.blas.dsyrk(1.0, constraints.T, trans=1, lower=1)
+                gram.ravel(order="F")[:: len(gram) + 1] *= 1 + (DAMPING if len(gram) <= len(root) else SOFT)
+                misses = whitened @ constraints.T
+                misses[0] -= targets[start:end]
+                multipliers[start:end] = solved = scipy.linalg.lapack.dposv(gram, misses.T, 1, 1, 1)[1]
+                whitened -= solved.T @ constraints
+            times(whitened, root.T, out=part)
         return multipliers
-
-    def _weigh_parts(self, signed: Matrix, normed: Matrix) -> Matrix:
-        """Solves the definitions of s and c. With the parts so weighed, ‖r‖₁ = slopes·y − `signed`, and `normed`
-        is −‖β‖₁, or for p = 2 the first-order estimate of −‖β‖₂ times its last value."""
-        basis, delta = self.basis, self.deltas
-        signed_target = self.far_targets + self.slopes[:, : self.rows] @ self.targets[: self.rows]
-        c, d, f = delta * (signed[1] - len(self.y)), delta * signed[2], delta * (signed_target - signed[0])
-        if basis.sparse:
-            d += 1
-        else:
-            size = basis.coef_norms(self.points)
-            normed, c, d = normed / size, c + self.ridge / delta, d + size
-        a, b, e = 1 + delta * normed[1], delta * normed[2], -delta * normed[0]
-        self.reach, second = (e * d - b * f) / (a * d - b * c), (a * f - e * c) / (a * d - b * c)
-        if basis.sparse:
-            self.budget = second
-        else:
-            self.ridge = np.maximum(self.ridge + second, 0.3 * self.ridge)
-        return np.column_stack((np.ones(len(delta)), self.reach, second))
 
     def _kink_values(self) -> Matrix:
         values = self.points @ self.kinks.T
@@ -146,11 +127,8 @@ class Faces:
     def _push(self, pairs: Pairs, values: Matrix) -> None:
         """Moves the slopes of these rows about as far as would bring their residuals to zero. So a residual
         that crossed zero by less than its own pull on the fit is held there, as is any coefficient."""
-        basis, (which, kinks) = self.basis, pairs
-        if basis.sparse:
-            freedom = np.count_nonzero(self.signs[:, self.rows :], axis=1) + 1
-        else:
-            freedom = (basis.values / (basis.values + self.ridge[:, None] * basis.penalised)).sum(axis=1)
+        which, kinks = pairs
+        freedom = self.penalty.freedom(self.signs[:, self.rows :], self.budget * self.deltas / self.reach)
         pulls = (self.reach * freedom)[which] * self.leverages[kinks]
         self._free_beyond_one(pairs, self.slopes[pairs] + (kinks < self.rows) * values[pairs] / pulls)
 

@@ -15,7 +15,7 @@ from .splitting import rough_fits
 NAME = "joint Newton"
 # Fewer radii do not repay the eigendecomposition and the rough fits.
 FEWEST_RADII = 8
-# Columns per row for p = ∞. Beyond it most coefficients are zero, and a working set is cheaper.
+# Columns per row, for p other than 2. Beyond it the methods that factor XXᵀ are cheaper.
 WIDEST = 1.5
 RADII_AT_ONCE = 32
 MAX_STEPS = 12
@@ -26,7 +26,7 @@ CERTIFIED_CELLS = 2**17
 def solve_jointly(family: Family, deltas: Sequence[float]) -> dict[float, Fit]:
     """Fits for falling radii between the one that gives β̂ = 0 and zero. Those left out need another method."""
     n, m = family.X.shape
-    if len(deltas) < FEWEST_RADII or not (family.q == 2 or (family.q == 1 and m < WIDEST * n)):
+    if len(deltas) < FEWEST_RADII or not (family.q == 2 or m < WIDEST * n):
         return {}
     with np.errstate(all="ignore"):  # a breakdown is caught by the certificate
         basis = Eigenbasis(family)
@@ -57,7 +57,7 @@ def _exact_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Iterator[t
             faces.keep(hopeful)
         changes = faces.step()
         fewest_changes, gaps = np.minimum(fewest_changes[hopeful], changes), gaps[hopeful]
-        hopeful = changes <= 2 * fewest_changes + 20
+        hopeful = (changes <= 2 * fewest_changes + 20) & (faces.reach > 0)
         for settled in _batches(np.flatnonzero(changes == 0), max(CERTIFIED_CELLS // n, m // 4, 1)):
             fits = family.certify_each(faces.deltas[settled], *faces.candidates(settled), NAME)
             for index, fit in zip(settled.tolist(), fits, strict=True):

@@ -1,12 +1,13 @@
 """Rough fits by Douglas–Rachford splitting (ADMM), good enough to tell most signs.
 
 With the reach s = δ‖β‖_q and the budget c = δ(ns + ‖r‖₁) held still, the optimum minimises
-½‖r‖² + s‖r‖₁ + c‖β‖_q. A round takes s and c from the last one, moves and clips the slopes of the kinks, and
+½‖r‖² + s‖r‖₁ + c‖β‖_q. A round takes s and c from the last one, moves the slopes of both norms, and
 refits. In the eigenbasis that fit is a division, so a round costs two matrix products for all δ together.
 
 The step sizes follow the units of the data. Their constants are empirical, and change only the speed.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,15 +16,17 @@ import scipy
 from ...arrays import Column, Matrix, Vector
 from ...attacks import MEAN_ABS_NORMAL
 from ..problem import Family
+from .balls import Projection, on_ball, on_box
 from .eigenbasis import Eigenbasis
 
 ROUNDS = 12
+P = lambda p: 1
 RELAXATION = 1.75
 BLOCK = 2048
 
 
 class Guess(NamedTuple):
-    """For each δ: γ, the slopes in [−1, 1] of |r| and, for p = ∞, of |β|, and ‖r‖₁."""
+    """For each δ: γ, the slopes of ‖r‖₁ and, unless q = 2, of ‖β‖_q, and ‖r‖₁."""
 
     points: Matrix
     row_slopes: Column
@@ -32,16 +35,15 @@ class Guess(NamedTuple):
 
 
 def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
-    (n, m), delta = family.X.shape, deltas[:, None]
-    rows = _Kinks(basis.to_fitted, family.y, 1.0, len(deltas))
-    spare = 1.0
-    if basis.sparse:
-        sizes = basis.column_sizes
-        columns = _Kinks(-basis.to_coef * sizes[:, None], np.zeros(m), 1 / sizes[:, None], len(deltas))
+    (n, m), delta, sizes = family.X.shape, deltas[:, None], basis.column_sizes[:, None]
+    rows = _Term(basis.to_fitted, family.y, len(deltas), partial(on_box, 1.0), row_blocks(n))
+    columns, spare = None, 1.0
+    if family.q != 2:  # the ℓ2 norm acts as a ridge, and needs no slopes
+        columns = _Term(-basis.to_coef * sizes, np.zeros(m), len(deltas), on_ball(family.p, 1 / sizes), [slice(None)])
         # With few rows to spare the problem is nearly a linear program, which needs more and softer rounds.
         spare = max(1 - m / n, 0.1)
     points, error = _ridge_fits(family, basis, delta)
-    for _ in range(max(ROUNDS, min(round(ROUNDS / spare), m))):
+    for _ in range(max(ROUNDS, min(round(ROUNDS / spare), int(m * P(family.p))))):
         size = basis.coef_norms(points)[:, None]
         reach = delta * size
         # Over many rows the kinks act as curvature, which grows with reach / error.
@@ -50,15 +52,14 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
         pull = weight * basis.target + reach * rows.reflect(points, stiffness / reach)
         error = rows.total(points).clip(0) / n
         budget = n * delta * (reach + error)
-        if basis.sparse:
-            squares = np.vecdot(points * basis.penalised, points)[:, None]
-            ridge = budget * size / squares
+        if columns:
+            ridge = budget * size / np.vecdot(points * basis.penalised, points)[:, None]
             ridge += 0.6 * spare * np.sqrt(basis.typical * weight * ridge)
             pull += budget * columns.reflect(points, ridge / budget)
         else:
             ridge = budget / size
         points = pull / (weight * basis.values + ridge * basis.penalised)
-    column_slopes = (columns.slopes / columns.limit).T if basis.sparse else np.empty((len(deltas), 0))
+    column_slopes = (columns.slopes / (1 / sizes).astype(np.float32)).T if columns else np.empty((len(deltas), 0))
     return Guess(points, rows.slopes.T, column_slopes, n * error[:, 0])
 
 
@@ -71,44 +72,46 @@ def _ridge_fits(family: Family, basis: Eigenbasis, delta: Matrix) -> tuple[Matri
     """Fits that shrink about as much as these δ will, and their likely mean |r|."""
     n, m = family.X.shape
     radius = delta * np.sqrt(n / np.mean(basis.column_sizes**2))
-    ridge = (m**0.5 if basis.sparse else 2) * radius**2 + 0.3 * basis.typical**0.5 * radius
+    radius *= (m / 4) ** ((1 / basis.q - 0.5) * (0.5 if basis.q < 2 else 1))
+    ridge = 2 * radius**2 + 0.3 * basis.typical**0.5 * radius
     points = basis.target / (basis.values + ridge * basis.penalised)
     explained = np.vecdot(2 * basis.target - basis.values * points, points)[:, None]
     return points, MEAN_ABS_NORMAL * np.sqrt(np.abs(family.y @ family.y - explained) / n)
 
 
-class _Kinks:
-    """The splitting's state for Σ limitᵢ·|zᵢ|, where z = target − matrix·γ and the matrix has orthogonal columns.
+class _Term:
+    """The splitting's state for a norm of z, where z = target − matrix·γ and the matrix has orthogonal columns.
 
     Passes over the state are the main cost. They are in single precision, and the state's product with the
     matrix is updated, not recomputed.
     """
 
-    def __init__(self, matrix: Matrix, target: Vector, limit: Vector | float, count: int) -> None:
-        self.limit, self.relaxation = np.float32(limit), 1.0
+    def __init__(self, matrix: Matrix, target: Vector, count: int, project: Projection, blocks: list[slice]) -> None:
+        self.project, self.relaxation = project, 1.0
         self.lengths, self.products = np.einsum("ij,ij->j", matrix, matrix), target @ matrix
         both = np.concatenate((matrix, target[:, None]), axis=1, dtype=np.float32)
         state, self.slopes = np.zeros((2, len(target), count), np.float32)
         self.blocks = [
-            (both[block], state[block], self.slopes[block], self.limit[block] if self.limit.ndim else self.limit)
-            for block in row_blocks(len(target))
+            (both[block], state[block], self.slopes[block])
+            for block in blocks
         ]
         self.state_products = self.slope_products = np.zeros((count, matrix.shape[1]))
 
     def reflect(self, points: Matrix, step: Matrix) -> Matrix:
-        """Moves the state towards slopes + step·z and clips it to new slopes. Gives their pull on the next fit."""
+        """Moves the state towards slopes + step·z and projects it to new slopes. Gives their pull on the next fit."""
         blas, share, self.relaxation = scipy.linalg.blas, self.relaxation, RELAXATION
         mix = np.concatenate((-step * points, step), axis=1, dtype=np.float32)
         products = np.zeros(mix.shape)
-        for both, state, slopes, limit in self.blocks:
+        for both, state, slopes in self.blocks:
             blas.sgemm(share, mix.T, both.T, 1 - share, state.T, trans_a=1, overwrite_c=1)
             blas.saxpy(slopes.ravel(), state.ravel(), a=share)
-            products += state.clip(-limit, limit, slopes).T @ both
+            self.project(state, slopes)
+            products += slopes.T @ both
         moved = self.slope_products + step * (self.products - self.lengths * points)
         self.state_products = self.state_products + share * (moved - self.state_products)
         self.slope_products, self.slope_targets = products[:, :-1], products[:, -1:]
         return 2 * self.slope_products - self.state_products
 
     def total(self, points: Matrix) -> Matrix:
-        """slopes·z, which tends to the sum itself and needs no pass."""
+        """slopes·z, which tends to the norm and needs no pass."""
         return self.slope_targets - np.vecdot(self.slope_products, points)[:, None]

@@ -1,0 +1,98 @@
+"""How the norm t = ‖β‖_q enters a joint Newton step."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from ...arrays import Column, Matrix, Vector
+from ..newton_system import weighted_gram
+from ..norm_models import norm_model
+from .eigenbasis import Eigenbasis
+from .splitting import Guess
+
+
+class Terms(NamedTuple):
+    """Near the last point t = slope·γ, and the penalty pulls γ by anchor + t·coupled − c·slope − Bγ, for some
+    matrix B. Each root R, a matrix or its diagonal, has RRᵀ = (diag(values) + B)⁻¹."""
+
+    slope: Matrix
+    roots: Iterable[Matrix]
+    anchor: Matrix | float = 0.0
+    coupled: Matrix | float = 0.0
+
+
+class Penalty:
+    def __init__(self, basis: Eigenbasis, guess: Guess) -> None:
+        self.basis = basis
+
+    def expand(self, points: Matrix, column_slopes: Matrix, budget: Matrix) -> Terms:
+        raise NotImplementedError
+
+    def freedom(self, column_signs: Matrix, ridge: Vector) -> Vector:
+        """The fit's degrees of freedom, roughly; `ridge` is c/t."""
+        basis = self.basis
+        return (basis.values / (basis.values + ridge[:, None] * basis.penalised)).sum(axis=1)
+
+    def mend(self, points: Matrix, budget: Matrix) -> Column | int:
+        """Corrects the penalty's own guesses after a step, and counts the changes."""
+        return 0
+
+    def keep(self, chosen: Column) -> None:
+        pass
+
+
+class _Sparse(Penalty):
+    """q = 1: the coefficients are kinks like the residuals."""
+
+    def expand(self, points: Matrix, column_slopes: Matrix, budget: Matrix) -> Terms:
+        basis = self.basis
+        anchor = (basis.curvature - basis.values) * points
+        return Terms(column_slopes @ basis.to_coef, [basis.curvature**-0.5] * len(points), anchor)
+
+    def freedom(self, column_signs: Matrix, ridge: Vector) -> Vector:
+        return np.count_nonzero(column_signs, axis=1) + 1.0
+
+
+class _Round(Penalty):
+    """q = 2: a ridge, which is diagonal in the eigenbasis."""
+
+    def expand(self, points: Matrix, column_slopes: Matrix, budget: Matrix) -> Terms:
+        basis, size = self.basis, self.basis.coef_norms(points)[:, None]
+        slope, ridge = points * basis.penalised / size, np.abs(budget) / size
+        return Terms(slope, (basis.values + ridge * basis.penalised) ** -0.5, coupled=ridge * slope)
+
+
+class _Bent(Penalty):
+    """Other q, which need a Cholesky factor for each δ."""
+
+    def __init__(self, basis: Eigenbasis, guess: Guess) -> None:
+        self.basis = basis
+        self.model = norm_model(basis.q, np.sign(guess.column_slopes, dtype=float))
+
+    def expand(self, points: Matrix, column_slopes: Matrix, budget: Matrix) -> Terms:
+        basis, coefs = self.basis, points @ self.basis.to_coef.T
+        size = self.model.size(coefs)
+        self.expansion = _, slope, _, bends, coupling = self.model.expand(coefs, size)
+        self.ridge = ridge = np.abs(budget / size[:, None])
+        slope, anchor = slope @ basis.to_coef, (basis.curvature - basis.values) * points
+        return Terms(slope, map(self._root, ridge * bends), anchor, ridge * coupling * slope)
+
+    def _root(self, bends: Vector) -> Matrix:
+        matrix = weighted_gram(self.basis.to_coef, bends)
+        matrix.ravel(order="F")[:: len(matrix) + 1] += self.basis.curvature
+        lapack = scipy.linalg.lapack
+        return lapack.dtrtri(lapack.dpotrf(matrix, lower=1, overwrite_a=1)[0], lower=1, overwrite_c=1)[0].T
+
+    def mend(self, points: Matrix, budget: Matrix) -> Column:
+        (_, slope, _, bends, coupling), coefs = self.expansion, points @ self.basis.to_coef.T
+        bending = bends * coefs - coupling * np.vecdot(slope, coefs)[:, None] * slope
+        return self.model.mend(coefs, budget * slope + self.ridge * bending, budget)
+
+    def keep(self, chosen: Column) -> None:
+        self.model.keep(chosen)
+
+
+def penalty(basis: Eigenbasis, guess: Guess) -> Penalty:
+    return (_Sparse if basis.q == 1 else _Round if basis.q == 2 else _Bent)(basis, guess)
