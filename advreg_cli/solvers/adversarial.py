@@ -118,7 +118,7 @@ class Trainer:
             if start is not None:
                 yield from solve_in_kernel(problem, start[0])
             yield from solve_in_kernel(problem)
-        elif start is not None:
+        elif start is not None and (self.q in (1, 2) or m <= max(n, 120)):
             yield from refine(problem, *start, distant=True)
         if n > 2 * m:  # these steps reuse XᵀX; an interior point forms its like at each step
             yield from refine(problem, *from_fit(problem, 0.0, self._least_squares_fit), distant=True)
