@@ -24,6 +24,9 @@ from .starts import first_step, from_fit
 from .threads import one_thread
 from .working_set import solve_from_scratch
 
+# A step on all m coefficients of wide data beats an interior point only while both cost little.
+FEW_COLUMNS = 120
+
 
 @overload
 def train_adversarial(X: ArrayLike, y: ArrayLike, *, p: float, delta: float, intercept: bool = ...) -> Fit: ...
@@ -118,7 +121,7 @@ class Trainer:
             if start is not None:
                 yield from solve_in_kernel(problem, start[0])
             yield from solve_in_kernel(problem)
-        elif start is not None and (self.q in (1, 2) or m <= max(n, 120)):
+        elif start is not None and (self.q in (1, 2) or m <= max(n, FEW_COLUMNS)):
             yield from refine(problem, *start, distant=True)
         if n > 2 * m:  # these steps reuse XᵀX; an interior point forms its like at each step
             yield from refine(problem, *from_fit(problem, 0.0, self._least_squares_fit), distant=True)

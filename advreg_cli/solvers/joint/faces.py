@@ -39,7 +39,10 @@ class Faces:
         self.kinks = np.vstack((basis.to_fitted[self.near], -basis.to_coef[:columns]))
         self.targets = np.append(y[self.near], np.zeros(columns))
         self.slopes = np.empty((len(deltas), len(self.kinks)))
-        self.slopes[:, : self.rows], self.slopes[:, self.rows :] = guess.row_slopes[:, self.near], guess.column_slopes[:, :columns]
+        self.slopes[:, : self.rows], self.slopes[:, self.rows :] = (
+            guess.row_slopes[:, self.near],
+            guess.column_slopes[:, :columns],
+        )
         self.signs = np.trunc(self.slopes)
         leverages = np.einsum("ij,ij,j->i", self.kinks, self.kinks, 1 / basis.curvature)
         self.leverages = np.maximum(leverages / len(basis.values), 1 / len(y))  # for each degree of freedom
@@ -89,7 +92,10 @@ class Faces:
         parts[:, 1], parts[:, 2] = by_rows + terms.coupled / delta[:, None], -terms.slope
         multipliers = self._project(held, parts, terms.roots)
         # What each part adds to δ·‖β‖_q and to δ·‖r‖₁, and so to the definitions of s and c.
-        to_reach, to_budget = delta * np.vecdot(parts, terms.slope[:, None]).T, -delta * np.vecdot(parts, by_rows[:, None]).T
+        to_reach, to_budget = (
+            delta * np.vecdot(parts, terms.slope[:, None]).T,
+            -delta * np.vecdot(parts, by_rows[:, None]).T,
+        )
         to_budget[0] += delta * (self.far_targets + self.slopes[:, :rows] @ self.targets[:rows])
         to_budget[1] += delta * len(self.y)
         to_reach[1] -= 1

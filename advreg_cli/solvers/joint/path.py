@@ -15,8 +15,8 @@ from .splitting import rough_fits
 NAME = "joint Newton"
 # Fewer radii do not repay the eigendecomposition and the rough fits.
 FEWEST_RADII = 8
-# Columns per row, for p other than 2. Beyond it the methods that factor XXᵀ are cheaper.
-WIDEST = 1.5
+# Columns per row, by p. Beyond it the methods that factor XXᵀ are cheaper.
+WIDEST, WIDEST_AT = 1.5, {1.0: 0.8, 2.0: math.inf}
 RADII_AT_ONCE = 32
 MAX_STEPS = 12
 # The certificate makes many passes over its rows × radii, so it is given about this many at a time.
@@ -26,7 +26,7 @@ CERTIFIED_CELLS = 2**17
 def solve_jointly(family: Family, deltas: Sequence[float]) -> dict[float, Fit]:
     """Fits for falling radii between the one that gives β̂ = 0 and zero. Those left out need another method."""
     n, m = family.X.shape
-    if len(deltas) < FEWEST_RADII or not (family.q == 2 or m < WIDEST * n):
+    if len(deltas) < FEWEST_RADII or m >= WIDEST_AT.get(family.p, WIDEST) * n:
         return {}
     with np.errstate(all="ignore"):  # a breakdown is caught by the certificate
         basis = Eigenbasis(family)

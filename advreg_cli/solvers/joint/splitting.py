@@ -14,13 +14,12 @@ import numpy as np
 import scipy
 
 from ...arrays import Column, Matrix, Vector
-from ...attacks import MEAN_ABS_NORMAL
+from ...attacks import MEAN_ABS_NORMAL, norm
 from ..problem import Family
 from .balls import Projection, on_ball, on_box
 from .eigenbasis import Eigenbasis
 
 ROUNDS = 12
-P = lambda p: 1
 RELAXATION = 1.75
 BLOCK = 2048
 
@@ -37,13 +36,15 @@ class Guess(NamedTuple):
 def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
     (n, m), delta, sizes = family.X.shape, deltas[:, None], basis.column_sizes[:, None]
     rows = _Term(basis.to_fitted, family.y, len(deltas), partial(on_box, 1.0), row_blocks(n))
-    columns, spare = None, 1.0
+    columns, limits, spare = None, (1 / sizes).astype(np.float32), 1.0
     if family.q != 2:  # the ℓ2 norm acts as a ridge, and needs no slopes
-        columns = _Term(-basis.to_coef * sizes, np.zeros(m), len(deltas), on_ball(family.p, 1 / sizes), [slice(None)])
+        columns = _Term(-basis.to_coef * sizes, np.zeros(m), len(deltas), on_ball(family.p, limits), [slice(None)])
         # With few rows to spare the problem is nearly a linear program, which needs more and softer rounds.
         spare = max(1 - m / n, 0.1)
     points, error = _ridge_fits(family, basis, delta)
-    for _ in range(max(ROUNDS, min(round(ROUNDS / spare), int(m * P(family.p))))):
+    # Only a norm with kinks repays many more rounds, and only if a Newton step is dear.
+    most = m * (0.6 if family.q == 1 else 0.3 if family.p == 1 else 0.15)
+    for _ in range(round(max(ROUNDS, min(ROUNDS / spare, most)))):
         size = basis.coef_norms(points)[:, None]
         reach = delta * size
         # Over many rows the kinks act as curvature, which grows with reach / error.
@@ -59,7 +60,7 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
         else:
             ridge = budget / size
         points = pull / (weight * basis.values + ridge * basis.penalised)
-    column_slopes = (columns.slopes / (1 / sizes).astype(np.float32)).T if columns else np.empty((len(deltas), 0))
+    column_slopes = (columns.slopes / limits).T if columns else np.empty((len(deltas), 0))
     return Guess(points, rows.slopes.T, column_slopes, n * error[:, 0])
 
 
@@ -70,9 +71,9 @@ def row_blocks(n: int) -> list[slice]:
 
 def _ridge_fits(family: Family, basis: Eigenbasis, delta: Matrix) -> tuple[Matrix, Matrix]:
     """Fits that shrink about as much as these δ will, and their likely mean |r|."""
-    n, m = family.X.shape
-    radius = delta * np.sqrt(n / np.mean(basis.column_sizes**2))
-    radius *= (m / 4) ** ((1 / basis.q - 0.5) * (0.5 if basis.q < 2 else 1))
+    n = len(family.y)
+    # The radius for p = 2 that is as large a share of the one that gives β̂ = 0.
+    radius = delta * (n**0.5 * norm(basis.target, 2) / norm(family.y @ family.X, family.p))
     ridge = 2 * radius**2 + 0.3 * basis.typical**0.5 * radius
     points = basis.target / (basis.values + ridge * basis.penalised)
     explained = np.vecdot(2 * basis.target - basis.values * points, points)[:, None]
@@ -91,10 +92,7 @@ class _Term:
         self.lengths, self.products = np.einsum("ij,ij->j", matrix, matrix), target @ matrix
         both = np.concatenate((matrix, target[:, None]), axis=1, dtype=np.float32)
         state, self.slopes = np.zeros((2, len(target), count), np.float32)
-        self.blocks = [
-            (both[block], state[block], self.slopes[block])
-            for block in blocks
-        ]
+        self.blocks = [(both[block], state[block], self.slopes[block]) for block in blocks]
         self.state_products = self.slope_products = np.zeros((count, matrix.shape[1]))
 
     def reflect(self, points: Matrix, step: Matrix) -> Matrix:
