@@ -94,7 +94,7 @@ class _Face:
             if not window > 0 or not self.step(1 / (1 + self.reach * np.count_nonzero(size < window) / (n * window))):
                 return
             flips, flips_before = self._set_row_signs(np.copysign(1.0, self.residual)), flips
-            settled = flips <= np.count_nonzero(self.coef) or flips > 0.8 * flips_before
+            settled = flips <= self.model.freedom() or flips > 0.8 * flips_before
             if (
                 self._mend_columns(self.residual_products + self.reach * self.sign_products, self._budget()) <= 3
                 and settled
@@ -104,7 +104,7 @@ class _Face:
     def mend(self, singly: bool) -> int:
         """Corrects the signs after a step, and counts the changes. A residual that crossed zero by less
         than its own pull on the fit is held at zero. Changing a few rows `singly` stops them from cycling."""
-        budget, leverage = self._budget(), np.count_nonzero(self.coef) / len(self.residual)
+        budget, leverage = self._budget(), self.model.freedom() / len(self.residual)
         pull = np.where(self.row_signs, self.row_signs * self.reach + self.residual / leverage, self.dual)
         signs = np.sign(pull) * (np.abs(pull) > self.reach * (1 + TIE))
         if singly and 0 < len(wrong := np.flatnonzero(signs != self.row_signs)) <= FEW_ROWS:

@@ -15,7 +15,7 @@ from ..attacks import dual_exponent, norm, row_norms
 # A constraint that is tight up to rounding counts as met.
 TIE = 1e-10
 # A bend that holds a coefficient in place, yet leaves the equations half of their digits.
-RIGID = 1e8
+RIGID = 3e7
 
 
 class Expansion(NamedTuple):
@@ -31,8 +31,15 @@ class Expansion(NamedTuple):
 class NormModel:
     """The ℓ2 norm, and what the others share."""
 
+    def __init__(self, signs: Vector) -> None:
+        self.signs = signs
+
     def size(self, coef: Vector) -> Any:
         return norm(coef, 2)
+
+    def freedom(self) -> Any:
+        """How many coefficients can move on their own."""
+        return self.signs.shape[-1]
 
     def expand(self, coef: Vector, size: Any) -> Expansion:
         slope = coef / size
@@ -53,11 +60,11 @@ class NormModel:
 class _Sparse(NormModel):
     """q = 1: the signs of the coefficients are fixed, and some are zero."""
 
-    def __init__(self, signs: Vector) -> None:
-        self.signs = signs
-
     def size(self, coef: Vector) -> Any:
         return float(self.signs @ coef)
+
+    def freedom(self) -> Any:
+        return np.count_nonzero(self.signs)
 
     def expand(self, coef: Vector, size: Any) -> Expansion:
         support = np.flatnonzero(self.signs)
@@ -77,18 +84,18 @@ class _Sparse(NormModel):
 class _Capped(NormModel):
     """q = ∞: the coefficients with a sign share the largest size."""
 
-    def __init__(self, signs: Vector) -> None:
-        self.signs = signs
-
     def size(self, coef: Vector) -> Any:
         return np.vecdot(self.signs, coef) / np.vecdot(self.signs, self.signs)
+
+    def freedom(self) -> Any:
+        return np.count_nonzero(self.signs == 0, axis=-1) + 1
 
     def expand(self, coef: Vector, size: Any) -> Expansion:
         slope = self.signs / np.vecdot(self.signs, self.signs)[..., None]
         return Expansion(np.arange(coef.shape[-1]), slope, slope, RIGID * np.abs(slope), RIGID)
 
     def snap(self, coef: Vector) -> Vector:
-        return np.where(self.signs, self.signs * self.size(coef), coef)
+        return np.where(self.signs, self.signs * self.size(coef)[..., None], coef)
 
     def mend(self, coef: Vector, correlations: Vector, budget: Any) -> Any:
         """A coefficient that is pulled inwards leaves; one that passed the others enters."""
@@ -104,8 +111,8 @@ class _Smooth(NormModel):
     """Other q, where |slope|^p = |β/t|^q. For q < 2 the slope is steep near βⱼ = 0, and a step overshoots.
     A coefficient that passed zero, while the last model says that its slope did not, takes that slope."""
 
-    def __init__(self, q: float) -> None:
-        self.q, self.p = q, dual_exponent(q)
+    def __init__(self, signs: Vector, q: float) -> None:
+        self.signs, self.q, self.p = signs, q, dual_exponent(q)
         self.last: tuple[Vector, Vector] | None = None
 
     def size(self, coef: Vector) -> Any:
@@ -130,4 +137,12 @@ class _Smooth(NormModel):
 
 def norm_model(q: float, signs: Vector) -> NormModel:
     """`signs` are those of the likely slope of the norm."""
-    return _Sparse(signs) if q == 1 else NormModel() if q == 2 else _Capped(signs) if math.isinf(q) else _Smooth(q)
+    return (
+        _Sparse(signs)
+        if q == 1
+        else NormModel(signs)
+        if q == 2
+        else _Capped(signs)
+        if math.isinf(q)
+        else _Smooth(signs, q)
+    )

@@ -72,9 +72,7 @@ class Faces:
     def candidates(self, chosen: Column) -> tuple[Matrix, Vector, Matrix]:
         """The coefficients, intercepts and u of δ whose signs have settled."""
         basis, points, reach = self.basis, self.points[chosen], self.reach[chosen, None]
-        coefs = points @ basis.to_coef.T
-        if basis.sparse:
-            coefs[self.signs[chosen, self.rows :] == 0] = 0
+        coefs = self.penalty.coefs(self.points, self.signs[:, self.rows :])[chosen]
         residuals = points @ basis.to_fitted.T
         np.subtract(self.y, residuals, out=residuals)
         duals = np.copysign(reach, residuals)
@@ -134,7 +132,8 @@ class Faces:
         """Moves the slopes of these rows about as far as would bring their residuals to zero. So a residual
         that crossed zero by less than its own pull on the fit is held there, as is any coefficient."""
         which, kinks = pairs
-        freedom = self.penalty.freedom(self.signs[:, self.rows :], self.budget * self.deltas / self.reach)
+        ridge = self.budget * self.reach / (self.deltas * (self.points**2 @ self.basis.penalised))
+        freedom = self.penalty.freedom(self.signs[:, self.rows :], ridge)
         pulls = (self.reach * freedom)[which] * self.leverages[kinks]
         self._free_beyond_one(pairs, self.slopes[pairs] + (kinks < self.rows) * values[pairs] / pulls)
 

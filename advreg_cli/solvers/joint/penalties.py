@@ -30,8 +30,12 @@ class Penalty:
     def expand(self, points: Matrix, column_slopes: Matrix, budget: Matrix) -> Terms:
         raise NotImplementedError
 
+    def coefs(self, points: Matrix, column_signs: Matrix) -> Matrix:
+        """β, rid of what rounding left where it should be zero or tied."""
+        return points @ self.basis.to_coef.T
+
     def freedom(self, column_signs: Matrix, ridge: Vector) -> Vector:
-        """The fit's degrees of freedom, roughly; `ridge` is c/t."""
+        """The fit's degrees of freedom, roughly. The `ridge` shrinks it as much as the penalty does."""
         basis = self.basis
         return (basis.values / (basis.values + ridge[:, None] * basis.penalised)).sum(axis=1)
 
@@ -50,6 +54,9 @@ class _Sparse(Penalty):
         basis = self.basis
         anchor = (basis.curvature - basis.values) * points
         return Terms(column_slopes @ basis.to_coef, [basis.curvature**-0.5] * len(points), anchor)
+
+    def coefs(self, points: Matrix, column_signs: Matrix) -> Matrix:
+        return np.where(column_signs, super().coefs(points, column_signs), 0.0)
 
     def freedom(self, column_signs: Matrix, ridge: Vector) -> Vector:
         return np.count_nonzero(column_signs, axis=1) + 1.0
@@ -84,6 +91,12 @@ class _Bent(Penalty):
         matrix.ravel(order="F")[:: len(matrix) + 1] += self.basis.curvature
         lapack = scipy.linalg.lapack
         return lapack.dtrtri(lapack.dpotrf(matrix, lower=1, overwrite_a=1)[0], lower=1, overwrite_c=1)[0].T
+
+    def coefs(self, points: Matrix, column_signs: Matrix) -> Matrix:
+        return self.model.snap(super().coefs(points, column_signs))
+
+    def freedom(self, column_signs: Matrix, ridge: Vector) -> Vector:
+        return np.minimum(super().freedom(column_signs, ridge), self.model.freedom())
 
     def mend(self, points: Matrix, budget: Matrix) -> Column:
         (_, slope, _, bends, coupling), coefs = self.expansion, points @ self.basis.to_coef.T
