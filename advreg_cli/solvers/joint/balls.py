@@ -32,8 +32,8 @@ def _on_diamond(state: Column, slopes: Column) -> None:
 def _near_smooth_ball(p: float, state: Column, slopes: Column) -> None:
     """The projection splits the state into slopes and a normal z, with |slope|^p = |z/‖z‖_q|^q. One reweighting
     of the last split, on the side whose exponent is below 2, keeps pace with the rounds."""
-    q, sizes = dual_exponent(p), np.abs(state.T, dtype=float) + np.finfo(np.float32).tiny
-    inside = np.abs(slopes.T, dtype=float) if slopes.any() else 0.9 * sizes / row_norms(sizes, p).clip(1)[:, None]
+    q, sizes = dual_exponent(p), np.abs(state.T).astype(float) + 1e-38
+    inside = np.abs(slopes.T) if slopes.any() else 0.9 * sizes / row_norms(sizes, p).clip(1)[:, None]
     normal = np.maximum(sizes - inside, 0.05 * sizes)
     if p > 2:
         length = row_norms(normal, q)[:, None]

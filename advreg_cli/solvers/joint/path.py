@@ -16,7 +16,7 @@ NAME = "joint Newton"
 # Fewer radii do not repay the eigendecomposition and the rough fits.
 FEWEST_RADII = 8
 # Columns per row, by p. Beyond it the methods that factor XXᵀ are cheaper.
-WIDEST, WIDEST_AT = 1.5, {1.0: 0.8, 2.0: math.inf}
+WIDEST, WIDEST_AT = 1.3, {1.0: 0.97, 2.0: math.inf}
 RADII_AT_ONCE = 32
 MAX_STEPS = 12
 # The certificate makes many passes over its rows × radii, so it is given about this many at a time.
