@@ -23,8 +23,13 @@ def first_step(problem: Problem) -> Start:
 def from_fit(problem: Problem, delta: float, fit: Fit) -> Start:
     """The fit at another δ, as it is."""
     residual = problem.y - fit.intercept - problem.X @ fit.coef
-    free = np.abs(residual) > 1e-7 * delta * norm(fit.coef, problem.q)
+    size = norm(fit.coef, problem.q)
     # For q = ∞ only the largest coefficients have a slope.
-    sloped = np.abs(fit.coef) > 0.999 * norm(fit.coef, problem.q) if problem.p == 1 else True
-    signs = np.concatenate((np.sign(residual) * free, np.sign(fit.coef) * sloped))
+    sloped = np.abs(fit.coef) > 0.999 * size if problem.p == 1 else True
+    signs = np.concatenate((residual_signs(residual, delta * size), np.sign(fit.coef) * sloped))
     return Candidate(fit.coef, fit.intercept, fit.dual, fit.solver), signs
+
+
+def residual_signs(residual: Vector, reach: float) -> Vector:
+    """Zero for a residual that only rounding keeps from it."""
+    return np.sign(residual) * (np.abs(residual) > 1e-7 * reach)

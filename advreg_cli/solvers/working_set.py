@@ -59,7 +59,7 @@ def _solve_on(problem: Problem, columns: np.ndarray | None) -> Generator[Candida
             candidate = candidate._replace(coef=_spread(candidate.coef, columns, m))
             signs = np.concatenate((signs[:n], _spread(signs[n:], columns, m)))
         if problem.q == 1 or (problem.q == 2 and m <= n):
-            yield from refine(problem, candidate, signs, distant=gap > 1e-4)
+            yield from refine(problem, candidate, signs)
         if left_out and gap < 0.01:
             return scores
         if gap < problem.tolerance:

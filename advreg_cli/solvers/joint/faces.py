@@ -12,7 +12,7 @@ import numpy as np
 import scipy
 
 from ...arrays import Column, Matrix, Vector
-from ..active_set import DAMPING
+from ..face import DAMPING
 from ..norm_models import TIE
 from .eigenbasis import Eigenbasis
 from .penalties import penalty
