@@ -39,10 +39,8 @@ class Faces:
         self.kinks = np.vstack((basis.to_fitted[self.near], -basis.to_coef[:columns]))
         self.targets = np.append(y[self.near], np.zeros(columns))
         self.slopes = np.empty((len(deltas), len(self.kinks)))
-        self.slopes[:, : self.rows], self.slopes[:, self.rows :] = (
-            guess.row_slopes[:, self.near],
-            guess.column_slopes[:, :columns],
-        )
+        self.slopes[:, : self.rows] = guess.row_slopes[:, self.near]
+        self.slopes[:, self.rows :] = guess.column_slopes[:, :columns]
         self.signs = np.trunc(self.slopes)
         leverages = np.einsum("ij,ij,j->i", self.kinks, self.kinks, 1 / basis.curvature)
         self.leverages = np.maximum(leverages / len(basis.values), 1 / len(y))  # for each degree of freedom
@@ -90,15 +88,13 @@ class Faces:
         parts[:, 1], parts[:, 2] = by_rows + terms.coupled / delta[:, None], -terms.slope
         multipliers = self._project(held, parts, terms.roots)
         # What each part adds to δ·‖β‖_q and to δ·‖r‖₁, and so to the definitions of s and c.
-        to_reach, to_budget = (
-            delta * np.vecdot(parts, terms.slope[:, None]).T,
-            -delta * np.vecdot(parts, by_rows[:, None]).T,
-        )
+        to_reach = delta * np.vecdot(parts, terms.slope[:, None]).T
+        to_budget = -delta * np.vecdot(parts, by_rows[:, None]).T
         to_budget[0] += delta * (self.far_targets + self.slopes[:, :rows] @ self.targets[:rows])
         to_budget[1] += delta * len(self.y)
         to_reach[1] -= 1
         to_budget[2] -= 1
-        mix = np.cross(to_reach, to_budget, axis=0)
+        mix = np.cross(to_reach, to_budget, axis=0)  # (1, s, c) is normal to both
         mix = (mix / mix[0]).T
         self.points, self.reach, self.budget = (mix[:, None] @ parts)[:, 0], mix[:, 1], mix[:, 2]
         which, kinks = held

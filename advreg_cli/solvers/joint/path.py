@@ -57,7 +57,8 @@ def _exact_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Iterator[t
             faces.keep(hopeful)
         changes = faces.step()
         fewest_changes, gaps = np.minimum(fewest_changes[hopeful], changes), gaps[hopeful]
-        hopeful = (changes <= 2 * fewest_changes + 20) & (faces.reach > 0)
+        # A negative reach means wrong signs. Only those of a sparse fit are mended from there.
+        hopeful = (changes <= 2 * fewest_changes + 20) & ((faces.reach > 0) | basis.sparse)
         for settled in _batches(np.flatnonzero(changes == 0), max(CERTIFIED_CELLS // n, m // 4, 1)):
             fits = family.certify_each(faces.deltas[settled], *faces.candidates(settled), NAME)
             for index, fit in zip(settled.tolist(), fits, strict=True):
