@@ -9,10 +9,12 @@ import pyarrow as pa
 import pyarrow.csv
 
 from advreg_cli import AdversarialRegressor, AdversarialRegressorCV, train_adversarial
+from advreg_cli.arrays import Matrix, Vector
 from advreg_cli.solvers.radius import shuffled_folds
 
 from .measure import advreg, cost, latent, python, seconds
 
+SHAPES = (30, 5), (400, 10), (120, 30), (100, 300), (200, 200), (2000, 20), (5000, 50), (100_000, 10), (100_000, 100)
 READ = "import numpy as np, pyarrow.csv; A = np.column_stack(pyarrow.csv.read_csv('t.csv').columns)"
 TRAIN = "; import advreg_cli; advreg_cli.train_adversarial(A[:, 1:], A[:, 0], p=np.inf, delta={}, intercept=True)"
 
@@ -29,6 +31,8 @@ def main() -> None:
         cost(f"`fit`, {n} × {m} CSV; Arrow's reader + `train_adversarial`", fit.cpu, plain.cpu, 1.5 * (n > 1000))
         if interpreter:
             cost("Its memory beyond the interpreter; the array", fit.peak - interpreter, X.nbytes, 6, "bytes")
+            chosen = advreg("fit", "t.csv", "--target", "y", "--delta", "cv", "--compare")
+            cost("The same with `--delta cv --compare`; the array", chosen.peak - interpreter, X.nbytes, 6, "bytes")
         interpreter = fit.peak
         cost(
             f"`attack`, {n} × {m}; Arrow's reader",
@@ -40,21 +44,25 @@ def main() -> None:
             f"`AdversarialRegressor`, {n} × {m}; `train_adversarial`", seconds(AdversarialRegressor().fit, X, y), alone
         )
 
-    for n, m in ((400, 10), (120, 30), (100, 300), (200, 200), (2000, 20), (5000, 50), (100_000, 100)):
-        X, y = latent(n, m, scaled=False)
+    for n, m in SHAPES:
         for p in (inf, 2):
-            model = AdversarialRegressorCV(p=p)
-            ours = seconds(model.fit, X, y)
-            folds = [(X[train], y[train]) for train, _ in shuffled_folds(n, 5, 0)]
+            cross_validation(f"p = {p}, {n} × {m}", *latent(n, m, scaled=False), p)
+    for n, m in ((400, 10), (200, 200), (5000, 50)):
+        for p in (1, 4):
+            cross_validation(f"p = {p}, {n} × {m}", *latent(n, m, scaled=False), p)
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((2000, 20))
+    cross_validation("p = inf, 2000 × 20, 1% noise", X, X[:, :4].sum(axis=1) + 0.02 * rng.standard_normal(2000), inf)
 
-            def separately(folds: list = folds, model: AdversarialRegressorCV = model) -> None:
-                for fold in folds:
-                    for radius in np.asarray(model.deltas_):
-                        train_adversarial(*fold, p=model.p, delta=radius, intercept=True)
 
-            cost(
-                f"Cross-validating 30 radii, p = {p}, {n} × {m}; the 150 fits one by one",
-                ours,
-                seconds(separately),
-                0.5,
-            )
+def cross_validation(case: str, X: Matrix, y: Vector, p: float) -> None:
+    model = AdversarialRegressorCV(p=p)
+    ours = seconds(model.fit, X, y)
+    folds = [(X[train], y[train]) for train, _ in shuffled_folds(len(y), 5, 0)]
+
+    def separately() -> None:
+        for fold in folds:
+            for radius in model.deltas_:
+                train_adversarial(*fold, p=p, delta=radius, intercept=True)
+
+    cost(f"Cross-validating 30 radii, {case}; the 150 fits one by one", ours, seconds(separately), 0.5)

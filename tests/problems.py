@@ -44,12 +44,12 @@ def cvxpy_objective(X, y, p, delta, intercept):
     return cp.Problem(cp.Minimize(cp.sum_squares(losses) / len(y))).solve(solver="CLARABEL")
 
 
-def mixed_table(n, m, seed=0):
+def mixed_table(n, m, seed=0, noise=1):
     """Yes-or-no and skewed columns, with heavy-tailed noise."""
     rng = np.random.default_rng([seed, n, m])
     X = rng.standard_normal((n, m))
     X[:, ::3], X[:, 1::3] = X[:, ::3] > 0.5, np.exp(X[:, 1::3] / 2)
-    return X / X.std(axis=0), X @ rng.standard_normal(m) + rng.standard_t(4, n)
+    return X / X.std(axis=0), X @ rng.standard_normal(m) + noise * rng.standard_t(4, n)
 
 
 def awkward(kind, n, m, rng):

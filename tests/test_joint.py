@@ -25,12 +25,12 @@ def assert_optimal(X, y, p, deltas, fits, intercept):
     for delta, fit in zip(deltas, fits, strict=True):
         objective = adversarial_risk(X, y, fit.coef, p=p, delta=delta, intercept=fit.intercept)
         assert fit.objective == pytest.approx(objective, rel=1e-10)
-        assert 1 - bound_from(X, y, fit.dual, p, delta) / objective <= 1.01e-8
+        assert 1 - bound_from(X, y, fit.dual, p, delta) / objective <= (1.01e-8 if p in (2, inf) else 1.01e-6)
         assert abs(fit.dual.sum()) < 1e-12 * np.abs(fit.dual).sum() if intercept else fit.intercept == 0
 
 
 @pytest.mark.parametrize("intercept", [False, True])
-@pytest.mark.parametrize("p", [2, inf])
+@pytest.mark.parametrize("p", [1, 1.5, 2, 4, inf])
 @pytest.mark.parametrize("shape", [(150, 6), (40, 30), (30, 36)])
 def test_joint_fits_match_cvxpy(shape, p, intercept):
     X, y = sample(*shape)
@@ -38,12 +38,16 @@ def test_joint_fits_match_cvxpy(shape, p, intercept):
     fits = train_adversarial(X, y, p=p, delta=deltas, intercept=intercept)
     assert_optimal(X, y, p, deltas, fits, intercept)
     joint = [index for index, fit in enumerate(fits) if fit.solver == path.NAME]
-    assert len(joint) >= (10 if p == inf and shape[1] > shape[0] else 27)
-    for index in joint[::7]:
-        assert fits[index].objective == pytest.approx(cvxpy_objective(X, y, p, deltas[index], intercept), rel=3e-6)
+    assert len(joint) >= (27 if p == 2 or shape[0] > shape[1] else 0 if p == 1 else 10)
+    for index in [*joint[::7], 0]:
+        # Clarabel's tolerances are absolute, so it is asked in units in which the answer should be 1.
+        unit = np.sqrt(fits[index].objective)
+        assert cvxpy_objective(X, y / unit, p, deltas[index], intercept) == pytest.approx(1, rel=3e-6)
 
 
-@pytest.mark.parametrize(("p", "shape"), [(2, (20, 200)), (2, (9000, 5)), (inf, (9000, 5)), (inf, (600, 40))])
+@pytest.mark.parametrize(
+    ("p", "shape"), [(2, (20, 200)), (2, (9000, 5)), (inf, (9000, 5)), (inf, (600, 40)), (1, (600, 40)), (3, (9000, 5))]
+)
 def test_most_radii_of_a_long_list_are_solved_jointly(p, shape):
     X, y = mixed_table(*shape)
     deltas = radii(X, y, p, 70)
@@ -65,12 +69,12 @@ def test_zeros_are_those_of_separate_fits():
 @pytest.mark.parametrize("kind", AWKWARD)
 def test_awkward_data_gives_the_separate_fits(kind):
     rng = np.random.default_rng(len(kind))
-    for (n, m), p in itertools.product([(2, 1), (3, 30), (30, 1), (200, 12), (20, 20)], (2, inf)):
+    for (n, m), p in itertools.product([(2, 1), (3, 30), (30, 1), (200, 12), (20, 20)], (2, inf, 1, 3)):
         X, y = awkward(kind, n, m, rng)
         intercept, deltas = bool(rng.integers(2)), radii(X, y, p, 10)
         for delta, fit in zip(deltas, train_adversarial(X, y, p=p, delta=deltas, intercept=intercept), strict=True):
             alone = train_adversarial(X, y, p=p, delta=delta, intercept=intercept)
-            assert fit.objective == pytest.approx(alone.objective, rel=2e-8, abs=1e-18)
+            assert fit.objective == pytest.approx(alone.objective, rel=2e-8 if p in (2, inf) else 2e-6, abs=1e-18)
 
 
 @pytest.mark.parametrize("p", [2, inf])

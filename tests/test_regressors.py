@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from problems import sample
 from sklearn.datasets import load_diabetes
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
@@ -30,3 +31,11 @@ def test_pipelines_searches_and_data_frames():
     np.testing.assert_array_equal(
         chosen.coef_, train_adversarial(X, y, p=np.inf, delta=chosen.delta_, intercept=True).coef
     )
+
+
+def test_cross_validation_leaves_the_data_alone():
+    X, y = sample(40, 3)
+    X += 5
+    before = X.copy()
+    AdversarialRegressorCV(cv=[(slice(30), np.arange(30, 40))]).fit(X, y)
+    np.testing.assert_array_equal(X, before)

@@ -76,14 +76,16 @@ def test_the_bound_of_several_radii_is_that_found_by_bisection(n, p):
     np.testing.assert_allclose(list(map(family.lower_bound, u, deltas)), expected, rtol=1e-12)
 
 
-@pytest.mark.parametrize("p", [2, inf])
-def test_tall_tables_need_no_interior_point(monkeypatch, p):
+@pytest.mark.parametrize("noise", [1, 0.01])
+@pytest.mark.parametrize("p", [1, 1.5, 2, 4, inf])
+def test_tall_tables_need_no_interior_point(monkeypatch, p, noise):
     monkeypatch.delattr(adversarial, "solve_from_scratch")
-    for seed in range(6):
-        X, y = mixed_table(1500, 4, seed)
+    for seed in range(4):
+        X, y = mixed_table(1500, 4, seed, noise)
         for share in np.logspace(-3, -0.1, 12):
             delta = share * Trainer(Design(X), y, p, True).zero_radius
-            assert train_adversarial(X, y, p=p, delta=delta, intercept=True).gap <= 1e-8
+            fit = train_adversarial(X, y, p=p, delta=delta, intercept=True)
+            assert 1 - bound_from(X, y, fit.dual, p, delta) / fit.objective <= (1.01e-8 if p in (2, inf) else 1.01e-6)
 
 
 @pytest.mark.parametrize("p", [2, inf])

@@ -55,13 +55,13 @@ def train_adversarial(
 
 
 class Trainer:
-    """One data set and one p, with the work that all δ share."""
+    """One data set and one p, with the work that all δ share. With `overwrite`, X is centred in place."""
 
-    def __init__(self, design: Design, y: Vector, p: float, intercept: bool = False) -> None:
+    def __init__(self, design: Design, y: Vector, p: float, intercept: bool = False, overwrite: bool = False) -> None:
         self.q, self.p, self.intercept = dual_exponent(p), float(p), bool(intercept)
         self.x_mean, self.y_mean = np.zeros(design.m), 0.0
         if intercept:  # b is free, so centring only renames it
-            (X, self.x_mean), (y, y_mean) = _centre(design.X), _centre(y)
+            (X, self.x_mean), (y, y_mean) = _centre(design.X, overwrite), _centre(y, False)
             design, self.y_mean = Design(X), float(y_mean)
         self.design, self.y = design, y
 
@@ -173,9 +173,10 @@ class Trainer:
         return Fit(coef, 0.0, objective, gap, dual=dual)
 
 
-def _centre(values: Matrix) -> tuple[Matrix, Vector]:
+def _centre(values: Matrix, overwrite: bool) -> tuple[Matrix, Vector]:
     """Values less their mean over the rows, and that mean. A constant column becomes exactly zero."""
-    centred = values - values[0]
+    first = values[0].copy()
+    centred = np.subtract(values, first, out=values if overwrite else None)
     mean = centred.mean(axis=0)
     centred -= mean
-    return centred, values[0] + mean
+    return centred, first + mean

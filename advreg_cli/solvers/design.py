@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from ..arrays import Matrix, Vector
+from ..arrays import Column, Matrix, Vector
 
 # Bounds on the reciprocal condition of the Gram matrix, which is that of X squared.
 EXACT_ABOVE = 1e-4
@@ -31,6 +31,13 @@ class Design:
     def column_gram(self) -> Matrix:
         """XᵀX."""
         return self.X.T @ self.X
+
+    def gram_of(self, columns: Column) -> Matrix:
+        """XᵀX on these columns alone."""
+        if not self.wide:
+            return self.column_gram[columns][:, columns]
+        part = self.X[:, columns]
+        return part.T @ part
 
     @cached_property
     def svd(self) -> tuple[Matrix, Vector, Matrix]:

@@ -139,16 +139,11 @@ class Face:
         support, slope, gradient, bends, coupling = expansion
         free, size = len(support), len(support) + problem.intercept
         budget, sign_products = self._budget(), self.sign_products[support]
-        if problem.design.wide:
-            columns = self.X[:, support]
-            gram = columns.T @ columns
-        else:
-            gram = problem.design.column_gram[support][:, support]
         curvature = budget * delta / self.reach
         cross = ((n * delta**2 - curvature * coupling) / 2 * slope - delta * sign_products)[:, None] * slope
 
         system, right = np.zeros((size + len(held),) * 2), np.empty(size + len(held))
-        system[:free, :free] = gram + cross + cross.T
+        system[:free, :free] = problem.design.gram_of(support) + cross + cross.T
         system[size:, :free], system[:free, size:] = constraints, constraints.T
         right[:free] = (
             self.residual_products[support] + self.reach * sign_products + held @ constraints - budget * gradient

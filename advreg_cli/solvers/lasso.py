@@ -46,7 +46,8 @@ class LassoPath:
     def __init__(self, design: Design, y: Vector, penalties: Sequence[float]) -> None:
         self.design, self.y = design, y
         self.least = min((penalty for penalty in penalties if penalty > 0), default=math.inf)
-        self.first_correlations = np.abs(y @ design.X) * (2 / design.n)
+        self.products = y @ design.X
+        self.first_correlations = np.abs(self.products) * (2 / design.n)
         self.zero_penalty = float(self.first_correlations.max())
         self._knots: tuple[np.ndarray, Vector, Matrix] | None = None
 
@@ -117,10 +118,17 @@ class LassoPath:
         support = np.flatnonzero(guess)
         coef = np.zeros_like(guess)
         if len(support):
-            part, shrink = self.design.X[:, support], np.sign(guess[support]) * (len(self.y) * penalty / 2)
-            factor, failed = scipy.linalg.lapack.dpotrf(part.T @ part)
-            for _ in range(0 if failed else 2):
-                coef[support] += scipy.linalg.lapack.dpotrs(factor, (self.y - part @ coef[support]) @ part - shrink)[0]
+            shrink = np.sign(guess[support]) * (len(self.y) * penalty / 2)
+            factor, failed = scipy.linalg.lapack.dpotrf(self.design.gram_of(support))
+            if not failed:
+                solve, X = scipy.linalg.lapack.dpotrs, self.design.X
+                coef[support] = solve(factor, self.products[support] - shrink)[0]
+                # One refinement against X itself wins back the digits that squaring it lost.
+                if self.design.wide:
+                    misses = (self.y - (part := X[:, support]) @ coef[support]) @ part
+                else:
+                    misses = ((self.y - X @ coef) @ X)[support]
+                coef[support] += solve(factor, misses - shrink)[0]
         return coef
 
     def _descend(self, penalty: float) -> Iterator[Vector]:

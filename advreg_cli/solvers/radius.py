@@ -16,7 +16,7 @@ NOISE_DRAWS = 200
 NOISE_QUANTILE = 0.95
 PATH_DECADES = 3
 
-# Training rows and their target, to one fit for each strength.
+# Training rows, which it may overwrite, and their target, to one fit for each strength.
 PathFitter = Callable[[Matrix, Vector], Sequence[Fit]]
 
 
@@ -56,7 +56,7 @@ def shuffled_folds(n: int, count: int, seed: int) -> Iterator[tuple[Column, Colu
 
 
 def adversarial_path(p: float, radii: Vector, intercept: bool) -> PathFitter:
-    return lambda X, y: Trainer(Design(X), y, p, intercept).path(radii.tolist())
+    return lambda X, y: Trainer(Design(X), y, p, intercept, overwrite=True).path(radii.tolist())
 
 
 class CrossValidation:
@@ -74,15 +74,18 @@ class CrossValidation:
         standardize: bool,
         advance: Callable[[float], None] = lambda share: None,
     ) -> None:
-        moments, q = [], dual_exponent(p)
-        for train, test in folds:
-            inputs = X[train]
+        def held_out_moments(train: Column, test: Column) -> list[Vector]:
+            inputs = X[np.arange(len(y))[train]]  # a copy, even for a slice
             scales = column_scales(inputs) if standardize else np.ones(X.shape[1])
             inputs /= scales
             fits = fit_path(inputs, y[train])
             coefs = np.array([fit.coef for fit in fits])
             errors = y[test] - (coefs / scales) @ X[test].T - np.array([[fit.intercept] for fit in fits])
-            moments.append([np.mean(errors**2, axis=1), np.mean(np.abs(errors), axis=1), row_norms(coefs, q)])
+            return [np.mean(errors**2, axis=1), np.mean(np.abs(errors), axis=1), row_norms(coefs, dual_exponent(p))]
+
+        moments = []
+        for fold in folds:
+            moments.append(held_out_moments(*fold))
             advance(1 / len(folds))
         self._risk, self._abs_error, self._norm = np.array(moments).transpose(1, 0, 2)
         self._weights = [len(test) for _, test in folds]

@@ -39,7 +39,7 @@ class Study:
         self.data, self.p, self.standardize, self.intercept = data, p, standardize, intercept
         self.folds, self.seed = folds, seed
         self.scales = column_scales(data.X) if standardize else np.ones(data.X.shape[1])
-        self.trainer = Trainer(Design(data.X / self.scales), data.y, p, intercept)
+        self.trainer = Trainer(Design(data.X / self.scales), data.y, p, intercept, overwrite=True)
         self.radii = path_below(self.trainer.zero_radius, PATH_POINTS)
 
     def choose_delta(self, choice: float | str) -> float:
@@ -84,11 +84,7 @@ class Study:
             ("adversarial", np.array([delta]), adversarial_path(self.p, np.array([delta]), self.intercept)),
             ("least squares", np.zeros(1), ridge(np.zeros(1))),
             ("ridge", ridges, ridge(ridges)),
-            (
-                "lasso",
-                lassos,
-                self._centred(lasso),
-            ),
+            ("lasso", lassos, self._centred(lasso)),
         ):
             validation = self._validate(f"Cross-validating {method}", fit_path)
             best = validation.risk().argmin()
@@ -101,7 +97,7 @@ class Study:
         """Under a squared loss, centring is the same as fitting an intercept."""
 
         def fit_with_intercept(X: Matrix, y: Vector) -> list[Fit]:
-            centred = Trainer(Design(X), y, self.p, self.intercept)
+            centred = Trainer(Design(X), y, self.p, self.intercept, overwrite=True)
             return list(map(centred.uncentre, fit_path(centred.design, centred.y)))
 
         return fit_with_intercept
