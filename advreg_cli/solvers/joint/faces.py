@@ -5,17 +5,19 @@ and in the budget c = δ(ns + ‖r‖₁). So a step is one Cholesky factor of t
 equations for s and c.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import scipy
 
 from ...arrays import Column, Matrix, Vector
+from ...attacks import row_norms
 from ..face import DAMPING
 from ..norm_models import TIE
 from .eigenbasis import Eigenbasis
-from .penalties import penalty
+from .penalties import Terms, penalty
 from .screening import screen
 from .splitting import Guess
 
@@ -34,7 +36,7 @@ class Faces:
 
     def __init__(self, basis: Eigenbasis, y: Vector, deltas: Vector, guess: Guess) -> None:
         self.basis, self.y, self.deltas, self.points = basis, y, deltas, guess.points
-        self.near, self.far_products, self.far_targets = screen(basis, y, guess)
+        self.near, self.far_products, self.far_targets, self.margin = screen(basis, y, guess)
         self.rows, columns = len(y[self.near]), len(basis.to_coef) * basis.sparse
         self.kinks = np.vstack((basis.to_fitted[self.near], -basis.to_coef[:columns]))
         self.targets = np.append(y[self.near], np.zeros(columns))
@@ -47,7 +49,7 @@ class Faces:
         self.penalty, self.reach = penalty(basis, guess), deltas * basis.coef_norms(self.points)
         self.budget = deltas * (len(y) * self.reach + guess.abs_errors)
         # Rough fits are slow to free a small residual.
-        self._push(_pairs(self.signs == 0), 1.3 * self._kink_values())
+        self._push(_pairs(self.signs == 0), 1.3 * self.kink_values())
 
     def keep(self, chosen: Column) -> None:
         self.penalty.keep(chosen)
@@ -58,13 +60,17 @@ class Faces:
 
     def step(self) -> Column:
         """Takes a step and corrects the signs. Gives the number of changes for each δ."""
-        held = _pairs(self.signs == 0)
-        self._solve(held)
-        values = self._kink_values()
+        which, kinks = held = _pairs(self.signs == 0)
+        multipliers = np.zeros((len(kinks), 3))
+        self.move(partial(self._project, held, multipliers))
+        reach, budget = self.reach[which], self.budget[which]
+        pulls = multipliers[:, 0] + reach * multipliers[:, 1] + budget * multipliers[:, 2]
+        slopes = self.slopes[held] - pulls / np.where(kinks < self.rows, reach, budget)
+        values = self.kink_values()
         crossed = _pairs(values * self.signs < 0)
         self._push(crossed, values)
-        freed = self._free_beyond_one(held, self.slopes[held])
-        changes = np.bincount(np.concatenate((crossed[0], held[0][freed])), minlength=len(values))
+        freed = self._free_beyond_one(held, slopes)
+        changes = np.bincount(np.concatenate((crossed[0], which[freed])), minlength=len(values))
         return changes + self.penalty.mend(self.points, self.budget[:, None])
 
     def candidates(self, chosen: Column) -> tuple[Matrix, Vector, Matrix]:
@@ -78,15 +84,16 @@ class Faces:
         duals += residuals
         return coefs, points @ basis.to_intercept, duals
 
-    def _solve(self, held: Pairs) -> None:
+    def move(self, solve: Callable[[Matrix, Terms], None]) -> None:
+        """A step at the present slopes. `solve` turns three parts of the gradient, in place, into parts of the
+        new γ = parts[0] + s·parts[1] + c·parts[2]."""
         basis, rows, delta = self.basis, self.rows, self.deltas
         terms = self.penalty.expand(self.points, self.slopes[:, rows:], self.budget[:, None])
         by_rows = self.far_products + self.slopes[:, :rows] @ self.kinks[:rows]
-        # The new γ is parts[0] + s·parts[1] + c·parts[2].
         parts = np.empty((len(delta), 3, len(basis.values)))
         parts[:, 0] = basis.target + terms.anchor
         parts[:, 1], parts[:, 2] = by_rows + terms.coupled / delta[:, None], -terms.slope
-        multipliers = self._project(held, parts, terms.roots)
+        solve(parts, terms)
         # What each part adds to δ·‖β‖_q and to δ·‖r‖₁, and so to the definitions of s and c.
         to_reach = delta * np.vecdot(parts, terms.slope[:, None]).T
         to_budget = -delta * np.vecdot(parts, by_rows[:, None]).T
@@ -97,16 +104,17 @@ class Faces:
         mix = np.cross(to_reach, to_budget, axis=0)  # (1, s, c) is normal to both
         mix = (mix / mix[0]).T
         self.points, self.reach, self.budget = (mix[:, None] @ parts)[:, 0], mix[:, 1], mix[:, 2]
-        which, kinks = held
-        bounds = np.where(kinks < rows, self.reach[which], self.budget[which])
-        self.slopes[held] -= np.vecdot(multipliers, mix[which]) / bounds
 
-    def _project(self, held: Pairs, parts: Matrix, roots: Iterable[Matrix]) -> Matrix:
-        """Turns gradients into points that keep the held kinks at zero, in place. Gives their multipliers."""
+    def abs_errors(self, values: Matrix) -> Vector:
+        """‖r‖₁, given the `kink_values`."""
+        return row_norms(values[:, : self.rows], 1) + self.far_targets - np.vecdot(self.far_products, self.points)
+
+    def _project(self, held: Pairs, multipliers: Matrix, parts: Matrix, terms: Terms) -> None:
+        """Solves for parts that keep the held kinks at zero, and for the parts of their `multipliers`."""
         which, kinks = held
-        targets, multipliers = self.targets[kinks], np.zeros((len(kinks), 3))
+        targets = self.targets[kinks]
         ends = np.searchsorted(which, np.arange(len(parts) + 1)).tolist()
-        for part, root, (start, end) in zip(parts, roots, pairwise(ends), strict=True):
+        for part, root, (start, end) in zip(parts, terms.roots(), pairwise(ends), strict=True):
             times = np.multiply if root.ndim == 1 else np.matmul
             whitened = times(part, root)
             if 0 < end - start <= 2 * len(root) + 20:
@@ -118,9 +126,8 @@ class Faces:
                 multipliers[start:end] = solved = scipy.linalg.lapack.dposv(gram, misses.T, 1, 1, 1)[1]
                 whitened -= solved.T @ constraints
             times(whitened, root.T, out=part)
-        return multipliers
 
-    def _kink_values(self) -> Matrix:
+    def kink_values(self) -> Matrix:
         values = self.points @ self.kinks.T
         return np.subtract(self.targets, values, out=values)
 

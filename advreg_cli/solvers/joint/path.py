@@ -10,7 +10,8 @@ from ..fit import Fit
 from ..problem import Family
 from .eigenbasis import Eigenbasis
 from .faces import Faces
-from .splitting import rough_fits
+from .smoothing import sharpen
+from .splitting import Guess, rough_fits
 
 NAME = "joint Newton"
 # Fewer radii do not repay the eigendecomposition and the rough fits.
@@ -45,20 +46,34 @@ def _interpolating(family: Family, basis: Eigenbasis, deltas: Sequence[float]) -
 
 
 def _exact_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Iterator[tuple[float, Fit]]:
+    (n, m), guess = family.X.shape, rough_fits(family, basis, deltas)
+    # The more rows, the smaller the reach, beside the mean |r|, at which their kinks mislead a bold step.
+    reach = deltas * basis.coef_norms(guess.points)
+    sharp = (reach > 22 * n**-0.3 * guess.abs_errors / n) & (n > 1.5 * m)
+    sharp &= sharp.sum() >= FEWEST_RADII / 2
+    for group in (sharp, ~sharp):
+        if group.any():
+            chosen = slice(None) if group.all() else group
+            faces = Faces(basis, family.y, deltas[chosen], Guess(*(part[chosen] for part in guess)))
+            if group is sharp:
+                sharpen(faces)
+            yield from _certified_fits(family, faces)
+
+
+def _certified_fits(family: Family, faces: Faces) -> Iterator[tuple[float, Fit]]:
     """Steps at each δ until it is certified, or until its signs or its gap stop improving."""
     n, m = family.X.shape
-    faces = Faces(basis, family.y, deltas, rough_fits(family, basis, deltas))
     # Of the δ that interpolate, the largest serves all.
     hopeful = faces.signs[:, : faces.rows].any(axis=1) | (faces.rows < n)
     hopeful[hopeful.argmin()] = True
-    fewest_changes, gaps = np.full((2, len(deltas)), np.inf)
+    fewest_changes, gaps = np.full((2, len(faces.deltas)), np.inf)
     for _ in range(MAX_STEPS):
         if not hopeful.all():
             faces.keep(hopeful)
         changes = faces.step()
         fewest_changes, gaps = np.minimum(fewest_changes[hopeful], changes), gaps[hopeful]
         # A negative reach means wrong signs. Only those of a sparse fit are mended from there.
-        hopeful = (changes <= 2 * fewest_changes + 20) & ((faces.reach > 0) | basis.sparse)
+        hopeful = (changes <= 2 * fewest_changes + 20) & ((faces.reach > 0) | faces.basis.sparse)
         for settled in _batches(np.flatnonzero(changes == 0), max(CERTIFIED_CELLS // n, m // 4, 1)):
             fits = family.certify_each(faces.deltas[settled], *faces.candidates(settled), NAME)
             for index, fit in zip(settled.tolist(), fits, strict=True):

@@ -14,13 +14,31 @@ from .splitting import Guess
 
 
 class Terms(NamedTuple):
-    """Near the last point t = slope·γ, and the penalty pulls γ by anchor + t·coupled − c·slope − Bγ, for some
-    matrix B. Each root R, a matrix or its diagonal, has RRᵀ = (diag(values) + B)⁻¹."""
+    """Near the last point t = slope·γ, and the gradient of the objective without its residuals' kinks is
+    Hγ − target − anchor − t·coupled + c·slope, where H = diag(curvature) + to_coefᵀ·diag(bends)·to_coef."""
 
     slope: Matrix
-    roots: Iterable[Matrix]
+    curvature: Matrix
     anchor: Matrix | float = 0.0
     coupled: Matrix | float = 0.0
+    bends: tuple[Matrix, Matrix] | None = None
+
+    def hessian(self, index: int) -> Matrix:
+        """The lower triangle of H for one δ."""
+        if self.bends is None:
+            return np.diag(self.curvature[index]).T
+        to_coef, bends = self.bends
+        matrix = weighted_gram(to_coef, bends[index])
+        matrix.ravel(order="F")[:: len(matrix) + 1] += self.curvature[index]
+        return matrix
+
+    def roots(self) -> Iterable[Matrix]:
+        """For each δ an R with RRᵀ = H⁻¹, or its diagonal if it has no more."""
+        if self.bends is None:
+            return self.curvature**-0.5
+        lapack = scipy.linalg.lapack
+        factors = (lapack.dpotrf(self.hessian(index), 1, 1, 1)[0] for index in range(len(self.slope)))
+        return (lapack.dtrtri(factor, lower=1, overwrite_c=1)[0].T for factor in factors)
 
 
 class Penalty:
@@ -46,14 +64,17 @@ class Penalty:
     def keep(self, chosen: Column) -> None:
         pass
 
+    def _tie_flat_directions(self, points: Matrix) -> tuple[Matrix, Matrix]:
+        """The curvature and the anchor."""
+        basis = self.basis
+        return np.broadcast_to(basis.curvature, points.shape), (basis.curvature - basis.values) * points
+
 
 class _Sparse(Penalty):
     """q = 1: the coefficients are kinks like the residuals."""
 
     def expand(self, points: Matrix, column_slopes: Matrix, budget: Matrix) -> Terms:
-        basis = self.basis
-        anchor = (basis.curvature - basis.values) * points
-        return Terms(column_slopes @ basis.to_coef, [basis.curvature**-0.5] * len(points), anchor)
+        return Terms(column_slopes @ self.basis.to_coef, *self._tie_flat_directions(points))
 
     def coefs(self, points: Matrix, column_signs: Matrix) -> Matrix:
         return np.where(column_signs, super().coefs(points, column_signs), 0.0)
@@ -68,7 +89,7 @@ class _Round(Penalty):
     def expand(self, points: Matrix, column_slopes: Matrix, budget: Matrix) -> Terms:
         basis, size = self.basis, self.basis.coef_norms(points)[:, None]
         slope, ridge = points * basis.penalised / size, np.abs(budget) / size
-        return Terms(slope, (basis.values + ridge * basis.penalised) ** -0.5, coupled=ridge * slope)
+        return Terms(slope, basis.values + ridge * basis.penalised, coupled=ridge * slope)
 
 
 class _Bent(Penalty):
@@ -83,14 +104,10 @@ class _Bent(Penalty):
         size = self.model.size(coefs)
         self.expansion = _, slope, _, bends, coupling = self.model.expand(coefs, size)
         self.ridge = ridge = np.abs(budget / size[:, None])
-        slope, anchor = slope @ basis.to_coef, (basis.curvature - basis.values) * points
-        return Terms(slope, map(self._root, ridge * bends), anchor, ridge * coupling * slope)
-
-    def _root(self, bends: Vector) -> Matrix:
-        matrix = weighted_gram(self.basis.to_coef, bends)
-        matrix.ravel(order="F")[:: len(matrix) + 1] += self.basis.curvature
-        lapack = scipy.linalg.lapack
-        return lapack.dtrtri(lapack.dpotrf(matrix, lower=1, overwrite_a=1)[0], lower=1, overwrite_c=1)[0].T
+        slope = slope @ basis.to_coef
+        return Terms(
+            slope, *self._tie_flat_directions(points), ridge * coupling * slope, (basis.to_coef, ridge * bends)
+        )
 
     def coefs(self, points: Matrix, column_signs: Matrix) -> Matrix:
         return self.model.snap(super().coefs(points, column_signs))

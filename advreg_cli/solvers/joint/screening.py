@@ -10,18 +10,20 @@ from .splitting import Guess, row_blocks
 
 
 class Screen(NamedTuple):
-    """The rows that are left, and for each δ the others' signs times `to_fitted` and times y."""
+    """The rows that are left, and for each δ the others' signs times `to_fitted` and times y. The others' |r| is
+    at least `margin` times the mean."""
 
     near: Column | slice
     far_products: Matrix
     far_targets: Vector
+    margin: float
 
 
 def screen(basis: Eigenbasis, y: Vector, guess: Guess) -> Screen:
     n, (count, size) = len(y), guess.points.shape
     products, targets = np.zeros((count, size)), np.zeros(count)
     if (share := _margin_share(n, size)) > 0.2:  # too few rows would be set aside
-        return Screen(slice(None), products, targets)
+        return Screen(slice(None), products, targets, 1.0)
     margins, near = share / n * guess.abs_errors[:, None], np.empty(n, dtype=bool)
     for block in row_blocks(n):
         residuals = y[block] - guess.points @ basis.to_fitted[block].T
@@ -29,7 +31,7 @@ def screen(basis: Eigenbasis, y: Vector, guess: Guess) -> Screen:
         signs = np.copysign(~near[block], residuals, out=residuals)
         products += signs @ basis.to_fitted[block]
         targets += signs @ y[block]
-    return Screen(np.flatnonzero(near), products, targets)
+    return Screen(np.flatnonzero(near), products, targets, share)
 
 
 def _margin_share(n: int, unknowns: int) -> float:

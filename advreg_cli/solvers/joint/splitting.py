@@ -14,7 +14,7 @@ import numpy as np
 import scipy
 
 from ...arrays import Column, Matrix, Vector
-from ...attacks import MEAN_ABS_NORMAL, norm
+from ...attacks import MEAN_ABS_NORMAL, attacked_risk, norm
 from ..problem import Family
 from .balls import Projection, on_ball, on_box
 from .eigenbasis import Eigenbasis
@@ -48,7 +48,7 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
         size = basis.coef_norms(points)[:, None]
         reach = delta * size
         # Over many rows the kinks act as curvature, which grows with reach / error.
-        stiffness = spare**0.75 * (1 + 1.5 * reach / (error + 0.2 * reach))
+        stiffness = spare**0.75 * (1 + 1.5 * reach / (error + 0.2 * min(m / n, 1) * reach))
         weight = 1 + stiffness
         pull = weight * basis.target + reach * rows.reflect(points, stiffness / reach)
         error = rows.total(points).clip(0) / n
@@ -75,9 +75,12 @@ def _ridge_fits(family: Family, basis: Eigenbasis, delta: Matrix) -> tuple[Matri
     # The radius for p = 2 that is as large a share of the one that gives β̂ = 0.
     radius = delta * (n**0.5 * norm(basis.target, 2) / norm(family.y @ family.X, family.p))
     ridge = 2 * radius**2 + 0.3 * basis.typical**0.5 * radius
-    points = basis.target / (basis.values + ridge * basis.penalised)
-    explained = np.vecdot(2 * basis.target - basis.values * points, points)[:, None]
-    return points, MEAN_ABS_NORMAL * np.sqrt(np.abs(family.y @ family.y - explained) / n)
+    # With little noise the fit hardly shrinks, so weaker ridges are tried too.
+    points = basis.target / (basis.values + np.multiply.outer((1, 0.3, 0.1, 0.01, 0.001), ridge) * basis.penalised)
+    risks = np.abs(family.y @ family.y - np.vecdot(2 * basis.target - basis.values * points, points)) / n
+    errors = MEAN_ABS_NORMAL * np.sqrt(risks)
+    best = attacked_risk(risks, errors, delta.T * basis.coef_norms(points)).argmin(axis=0), np.arange(len(delta))
+    return points[best], errors[best][:, None]
 
 
 class _Term:
