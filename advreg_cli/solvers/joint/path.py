@@ -10,8 +10,9 @@ from ..fit import Fit
 from ..problem import Family
 from .eigenbasis import Eigenbasis
 from .faces import Faces
+from .ridges import Estimate, ridge_fits
 from .smoothing import sharpen
-from .splitting import Guess, rough_fits
+from .splitting import rough_fits
 
 NAME = "joint Newton"
 # Fewer radii do not repay the eigendecomposition and the rough fits.
@@ -19,6 +20,7 @@ FEWEST_RADII = 8
 # Columns per row, by p. Beyond it the methods that factor XXᵀ are cheaper.
 WIDEST, WIDEST_AT = 1.3, {1.0: 0.97, 2.0: math.inf}
 RADII_AT_ONCE = 32
+ROUNDS = 12
 MAX_STEPS = 12
 # The certificate makes many passes over its rows × radii, so it is given about this many at a time.
 CERTIFIED_CELLS = 2**17
@@ -46,15 +48,14 @@ def _interpolating(family: Family, basis: Eigenbasis, deltas: Sequence[float]) -
 
 
 def _exact_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Iterator[tuple[float, Fit]]:
-    (n, m), guess = family.X.shape, rough_fits(family, basis, deltas)
+    (n, m), start = family.X.shape, ridge_fits(family, basis, deltas)
     # The more rows, the smaller the reach, beside the mean |r|, at which their kinks mislead a bold step.
-    reach = deltas * basis.coef_norms(guess.points)
-    sharp = (reach > 22 * n**-0.3 * guess.abs_errors / n) & (n > 1.5 * m)
+    sharp = (start.reach > 18 * n**-0.3 * start.errors) & (n > 1.5 * m)
     sharp &= sharp.sum() >= FEWEST_RADII / 2
-    for group in (sharp, ~sharp):
+    for group, rounds in ((sharp, 2 * ROUNDS), (~sharp, ROUNDS)):
         if group.any():
-            chosen = slice(None) if group.all() else group
-            faces = Faces(basis, family.y, deltas[chosen], Guess(*(part[chosen] for part in guess)))
+            guess = rough_fits(family, basis, deltas[group], Estimate(*(part[group] for part in start)), rounds)
+            faces = Faces(basis, family.y, deltas[group], guess)
             if group is sharp:
                 sharpen(faces)
             yield from _certified_fits(family, faces)

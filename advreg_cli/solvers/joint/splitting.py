@@ -14,12 +14,11 @@ import numpy as np
 import scipy
 
 from ...arrays import Column, Matrix, Vector
-from ...attacks import MEAN_ABS_NORMAL, attacked_risk, norm
 from ..problem import Family
 from .balls import Projection, on_ball, on_box
 from .eigenbasis import Eigenbasis
+from .ridges import Estimate, estimate
 
-ROUNDS = 12
 RELAXATION = 1.75
 BLOCK = 2048
 
@@ -33,7 +32,7 @@ class Guess(NamedTuple):
     abs_errors: Vector
 
 
-def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
+def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector, start: Estimate, rounds: int) -> Guess:
     (n, m), delta, sizes = family.X.shape, deltas[:, None], basis.column_sizes[:, None]
     rows = _Term(basis.to_fitted, family.y, len(deltas), partial(on_box, 1.0), row_blocks(n))
     columns, limits, spare = None, (1 / sizes).astype(np.float32), 1.0
@@ -41,10 +40,10 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
         columns = _Term(-basis.to_coef * sizes, np.zeros(m), len(deltas), on_ball(family.p, limits), [slice(None)])
         # With few rows to spare the problem is nearly a linear program, which needs more and softer rounds.
         spare = max(1 - m / n, 0.1)
-    points, error = _ridge_fits(family, basis, delta)
+    points, error = start.points, start.errors[:, None]
     # Only a norm with kinks repays many more rounds, and only if a Newton step is dear.
     most = m * (0.6 if family.q == 1 else 0.3 if family.p == 1 else 0.15)
-    for _ in range(round(max(ROUNDS, min(ROUNDS / spare, most)))):
+    for _ in range(round(max(rounds, min(rounds / spare, most)))):
         size = basis.coef_norms(points)[:, None]
         reach = delta * size
         # Over many rows the kinks act as curvature, which grows with reach / error.
@@ -60,6 +59,9 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
         else:
             ridge = budget / size
         points = pull / (weight * basis.values + ridge * basis.penalised)
+    # Where the kinks are very stiff, the rounds can lead away.
+    astray = (estimate(family, basis, deltas, points).errors > 4 * start.errors)[:, None]
+    points, error = np.where(astray, start.points, points), np.where(astray, start.errors[:, None], error)
     column_slopes = (columns.slopes / limits).T if columns else np.empty((len(deltas), 0))
     return Guess(points, rows.slopes.T, column_slopes, n * error[:, 0])
 
@@ -67,20 +69,6 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Guess:
 def row_blocks(n: int) -> list[slice]:
     """Rows in pieces whose values at all δ stay in the processor's cache."""
     return [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
-
-
-def _ridge_fits(family: Family, basis: Eigenbasis, delta: Matrix) -> tuple[Matrix, Matrix]:
-    """Fits that shrink about as much as these δ will, and their likely mean |r|."""
-    n = len(family.y)
-    # The radius for p = 2 that is as large a share of the one that gives β̂ = 0.
-    radius = delta * (n**0.5 * norm(basis.target, 2) / norm(family.y @ family.X, family.p))
-    ridge = 2 * radius**2 + 0.3 * basis.typical**0.5 * radius
-    # With little noise the fit hardly shrinks, so weaker ridges are tried too.
-    points = basis.target / (basis.values + np.multiply.outer((1, 0.3, 0.1, 0.01, 0.001), ridge) * basis.penalised)
-    risks = np.abs(family.y @ family.y - np.vecdot(2 * basis.target - basis.values * points, points)) / n
-    errors = MEAN_ABS_NORMAL * np.sqrt(risks)
-    best = attacked_risk(risks, errors, delta.T * basis.coef_norms(points)).argmin(axis=0), np.arange(len(delta))
-    return points[best], errors[best][:, None]
 
 
 class _Term:
