@@ -51,8 +51,11 @@ def main() -> None:
         for p in (1, 4):
             cross_validation(f"p = {p}, {n} × {m}", *latent(n, m, scaled=False), p)
     rng = np.random.default_rng(0)
-    X = rng.standard_normal((2000, 20))
-    cross_validation("p = inf, 2000 × 20, 1% noise", X, X[:, :4].sum(axis=1) + 0.02 * rng.standard_normal(2000), inf)
+    for n, m, noise in ((2000, 20, 0.01), (20_000, 20, 0.01), (20_000, 20, 0.001)):
+        X = rng.standard_normal((n, m))
+        signal = X @ rng.standard_normal(m)
+        y = signal / signal.std() + noise * rng.standard_normal(n)
+        cross_validation(f"p = inf, {n} × {m}, {100 * noise:g}% noise", X, y, inf)
 
 
 def cross_validation(case: str, X: Matrix, y: Vector, p: float) -> None:

@@ -56,6 +56,25 @@ def test_most_radii_of_a_long_list_are_solved_jointly(p, shape):
     assert_optimal(X, y, p, deltas[::6], fits[::6], True)
 
 
+@pytest.mark.parametrize("p", [1, 2, 3, inf])
+@pytest.mark.parametrize("shape", [(300, 12), (9000, 20)])
+def test_tables_with_little_noise_are_solved_jointly(shape, p):
+    X, y = mixed_table(*shape, noise=0.03)
+    deltas = radii(X, y, p)
+    fits = train_adversarial(X, y, p=p, delta=deltas, intercept=True)
+    assert joint_share(fits) > 0.85
+    assert_optimal(X, y, p, deltas[::3], fits[::3], True)
+
+
+@pytest.mark.parametrize("p", [2, inf])
+def test_one_radius_of_a_large_table_with_little_noise_is_smoothed(p):
+    X, y = mixed_table(5000, 40, noise=0.03)
+    deltas = radii(X, y, p)[10:11]
+    fit = train_adversarial(X, y, p=p, delta=deltas[0], intercept=True)
+    assert fit.solver == path.NAME
+    assert_optimal(X, y, p, deltas, [fit], True)
+
+
 def test_zeros_are_those_of_separate_fits():
     X, y = sample(80, 30)
     X *= np.logspace(-2, 2, 30)

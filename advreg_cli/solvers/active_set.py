@@ -11,6 +11,8 @@ from .problem import Candidate, Problem
 from .starts import residual_signs
 
 MAX_SOLVES = 12
+# Descending takes about two steps for each unknown.
+FEW_UNKNOWNS = 25
 
 
 def refine(problem: Problem, start: Candidate, signs: Vector, *, distant: bool = False) -> Iterator[Candidate]:
@@ -24,6 +26,8 @@ def refine(problem: Problem, start: Candidate, signs: Vector, *, distant: bool =
     # Where the reach outweighs the errors, the kinks rule and bold steps go astray.
     if n * face.reach < norm(face.residual, 1):
         yield from _mend_at_once(face)
+    elif face.model.freedom() > FEW_UNKNOWNS:
+        return
     yield from _descend(face)
 
 

@@ -17,7 +17,7 @@ from .active_set import refine
 from .conic import solve_with_cvxpy
 from .design import Design
 from .fit import Fit
-from .joint.path import solve_jointly
+from .joint.path import JointSolver
 from .kernel_newton import solve_in_kernel
 from .problem import Candidate, Family, Problem, relative_gap
 from .starts import first_step, from_fit
@@ -76,8 +76,7 @@ class Trainer:
     def path(self, deltas: Sequence[float]) -> list[Fit]:
         """A fit for each δ. One that is not solved with the others starts from that of the next larger δ."""
         falling = sorted(set(deltas), reverse=True)
-        family = Family(self.design, self.y, self.p, self.intercept)
-        solved = solve_jointly(family, [delta for delta in falling if 0 < delta < self.zero_radius])
+        solved = self._joint.solve([delta for delta in falling if 0 < delta < self.zero_radius])
         fits: dict[float, Fit] = {}
         previous = None
         for delta in falling:
@@ -125,6 +124,8 @@ class Trainer:
             yield from refine(problem, *start, distant=True)
         if n > 2 * m:  # these steps reuse XᵀX; an interior point forms its like at each step
             yield from refine(problem, *from_fit(problem, 0.0, self._least_squares_fit), distant=True)
+            for fit in self._joint.smooth_one(problem.delta):
+                yield Candidate(fit.coef, fit.intercept, fit.dual, fit.solver)
             yield from refine(problem, *first_step(problem), distant=True)
         if self.q == 2 and m > n and self._row_space is not None:
             for candidate in solve_from_scratch(replace(problem, design=self._row_space)):
@@ -152,6 +153,10 @@ class Trainer:
                 part, coef = Design(problem.X[:, support]), fit.coef.copy()
                 coef[support] += part.ridge(self.y - part.X @ coef[support])
                 yield candidate._replace(coef=coef, intercept=0.0)
+
+    @cached_property
+    def _joint(self) -> JointSolver:
+        return JointSolver(Family(self.design, self.y, self.p, self.intercept))
 
     @cached_property
     def _row_space(self) -> Design | None:

@@ -1,7 +1,8 @@
-"""Decides which radii are solved jointly, and keeps the fits that are certified."""
+"""Decides which radii are solved jointly and by which route, and keeps the fits that are certified."""
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -12,77 +13,102 @@ from .eigenbasis import Eigenbasis
 from .faces import Faces
 from .ridges import Estimate, ridge_fits
 from .smoothing import sharpen
-from .splitting import rough_fits
+from .splitting import Guess, rough_fits
 
 NAME = "joint Newton"
 # Fewer radii do not repay the eigendecomposition and the rough fits.
 FEWEST_RADII = 8
 # Columns per row, by p. Beyond it the methods that factor XXᵀ are cheaper.
 WIDEST, WIDEST_AT = 1.3, {1.0: 0.97, 2.0: math.inf}
+# From this many entries of a tall X on, smoothing beats an interior point even for one δ.
+LARGE = 150_000
 RADII_AT_ONCE = 32
 ROUNDS = 12
 MAX_STEPS = 12
 # The certificate makes many passes over its rows × radii, so it is given about this many at a time.
 CERTIFIED_CELLS = 2**17
 
-
-def solve_jointly(family: Family, deltas: Sequence[float]) -> dict[float, Fit]:
-    """Fits for falling radii between the one that gives β̂ = 0 and zero. Those left out need another method."""
-    n, m = family.X.shape
-    if len(deltas) < FEWEST_RADII or m >= WIDEST_AT.get(family.p, WIDEST) * n:
-        return {}
-    with np.errstate(all="ignore"):  # a breakdown is caught by the certificate
-        basis = Eigenbasis(family)
-        solved = dict(_interpolating(family, basis, deltas)) if family.q == 2 and m > n else {}
-        for batch in _batches(np.array([delta for delta in deltas if delta not in solved]), RADII_AT_ONCE):
-            solved.update(_exact_fits(family, basis, batch))
-    return solved
+Solved = dict[float, Fit]
 
 
-def _interpolating(family: Family, basis: Eigenbasis, deltas: Sequence[float]) -> Iterator[tuple[float, Fit]]:
-    """For p = 2 the interpolator of least norm is the answer at every small δ."""
-    points = np.tile(basis.target / basis.values, (len(deltas), 1))
-    coefs, duals = points @ basis.to_coef.T, (points / basis.values) @ basis.to_fitted.T
-    fits = family.certify_each(np.array(deltas), coefs, np.zeros(len(deltas)), duals, NAME)
-    return ((delta, fit) for delta, fit in zip(deltas, fits, strict=True) if fit.gap <= family.tolerance)
+class JointSolver:
+    """For radii between zero and the one that gives β̂ = 0. Those that it leaves out need another method."""
 
+    def __init__(self, family: Family) -> None:
+        self.family, (self.n, self.m) = family, family.X.shape
+        self.tall = self.n > 1.5 * self.m
+        self.large = self.tall and self.n * self.m > LARGE
 
-def _exact_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Iterator[tuple[float, Fit]]:
-    (n, m), start = family.X.shape, ridge_fits(family, basis, deltas)
-    # The more rows, the smaller the reach, beside the mean |r|, at which their kinks mislead a bold step.
-    sharp = (start.reach > 18 * n**-0.3 * start.errors) & (n > 1.5 * m)
-    sharp &= sharp.sum() >= FEWEST_RADII / 2
-    for group, rounds in ((sharp, 2 * ROUNDS), (~sharp, ROUNDS)):
-        if group.any():
-            guess = rough_fits(family, basis, deltas[group], Estimate(*(part[group] for part in start)), rounds)
-            faces = Faces(basis, family.y, deltas[group], guess)
-            if group is sharp:
+    @cached_property
+    def basis(self) -> Eigenbasis:
+        return Eigenbasis(self.family)
+
+    def solve(self, falling: Sequence[float]) -> Solved:
+        if len(falling) < FEWEST_RADII or self.m >= WIDEST_AT.get(self.family.p, WIDEST) * self.n:
+            return {}
+        with np.errstate(all="ignore"):  # a breakdown is caught by the certificate
+            solved = self._interpolating(falling) if self.family.q == 2 and self.m > self.n else {}
+            for deltas in _batches(np.array([delta for delta in falling if delta not in solved]), RADII_AT_ONCE):
+                start = ridge_fits(self.family, self.basis, deltas)
+                # The more rows, the smaller the reach, beside the mean |r|, at which their kinks mislead a bold step.
+                sharp = self.tall & (start.reach > 18 * self.n**-0.3 * start.errors)
+                sharp &= self.large or sharp.sum() >= FEWEST_RADII / 2
+                for group, smooth in ((sharp, True), (~sharp, False)):
+                    if group.any():
+                        solved |= self._solve_from(deltas[group], Estimate(*(part[group] for part in start)), smooth)
+        return solved
+
+    def smooth_one(self, delta: float) -> Iterator[Fit]:
+        if self.large:
+            deltas = np.array([delta])
+            yield from self._solve_from(deltas, ridge_fits(self.family, self.basis, deltas), True).values()
+
+    def _interpolating(self, deltas: Sequence[float]) -> Solved:
+        """For p = 2 the interpolator of least norm is the answer at every small δ."""
+        basis, family = self.basis, self.family
+        points = np.tile(basis.target / basis.values, (len(deltas), 1))
+        coefs, duals = points @ basis.to_coef.T, (points / basis.values) @ basis.to_fitted.T
+        fits = family.certify_each(np.array(deltas), coefs, np.zeros(len(deltas)), duals, NAME)
+        return {delta: fit for delta, fit in zip(deltas, fits, strict=True) if fit.gap <= family.tolerance}
+
+    def _solve_from(self, deltas: Vector, start: Estimate, smooth: bool) -> Solved:
+        guess = rough_fits(self.family, self.basis, deltas, start, ROUNDS * (1 + smooth))
+        solved: Solved = {}
+        # A poor guess sets the wrong rows aside. The smoothed point is a better one to try again from.
+        for attempt in range(3 if self.large else 1):
+            faces = Faces(self.basis, self.family.y, deltas, guess)
+            if smooth or attempt:
                 sharpen(faces)
-            yield from _certified_fits(family, faces)
+                guess = guess._replace(points=faces.points, abs_errors=faces.abs_errors(faces.kink_values()))
+            solved.update(self._certified_fits(faces))
+            left = np.isfinite(guess.abs_errors) & [delta not in solved for delta in deltas.tolist()]
+            if not left.any():
+                break
+            deltas, guess = deltas[left], Guess(*(part[left] for part in guess))
+        return solved
 
-
-def _certified_fits(family: Family, faces: Faces) -> Iterator[tuple[float, Fit]]:
-    """Steps at each δ until it is certified, or until its signs or its gap stop improving."""
-    n, m = family.X.shape
-    # Of the δ that interpolate, the largest serves all.
-    hopeful = faces.signs[:, : faces.rows].any(axis=1) | (faces.rows < n)
-    hopeful[hopeful.argmin()] = True
-    fewest_changes, gaps = np.full((2, len(faces.deltas)), np.inf)
-    for _ in range(MAX_STEPS):
-        if not hopeful.all():
-            faces.keep(hopeful)
-        changes = faces.step()
-        fewest_changes, gaps = np.minimum(fewest_changes[hopeful], changes), gaps[hopeful]
-        # A negative reach means wrong signs. Only those of a sparse fit are mended from there.
-        hopeful = (changes <= 2 * fewest_changes + 20) & ((faces.reach > 0) | faces.basis.sparse)
-        for settled in _batches(np.flatnonzero(changes == 0), max(CERTIFIED_CELLS // n, m // 4, 1)):
-            fits = family.certify_each(faces.deltas[settled], *faces.candidates(settled), NAME)
-            for index, fit in zip(settled.tolist(), fits, strict=True):
-                hopeful[index], gaps[index] = family.tolerance < fit.gap < gaps[index] / 2, fit.gap
-                if fit.gap <= family.tolerance:
-                    yield float(faces.deltas[index]), fit
-        if not hopeful.any():
-            return
+    def _certified_fits(self, faces: Faces) -> Iterator[tuple[float, Fit]]:
+        """Steps at each δ until it is certified, or until its signs or its gap stop improving."""
+        family = self.family
+        # Of the δ that interpolate, the largest serves all.
+        hopeful = faces.signs[:, : faces.rows].any(axis=1) | (faces.rows < self.n)
+        hopeful[hopeful.argmin()] = True
+        fewest_changes, gaps = np.full((2, len(faces.deltas)), np.inf)
+        for _ in range(MAX_STEPS):
+            if not hopeful.all():
+                faces.keep(hopeful)
+            changes = faces.step()
+            fewest_changes, gaps = np.minimum(fewest_changes[hopeful], changes), gaps[hopeful]
+            # A negative reach means wrong signs. Only those of a sparse fit are mended from there.
+            hopeful = (changes <= 2 * fewest_changes + 20) & ((faces.reach > 0) | self.basis.sparse)
+            for settled in _batches(np.flatnonzero(changes == 0), max(CERTIFIED_CELLS // self.n, self.m // 4, 1)):
+                fits = family.certify_each(faces.deltas[settled], *faces.candidates(settled), NAME)
+                for index, fit in zip(settled.tolist(), fits, strict=True):
+                    hopeful[index], gaps[index] = family.tolerance < fit.gap < gaps[index] / 2, fit.gap
+                    if fit.gap <= family.tolerance:
+                        yield float(faces.deltas[index]), fit
+            if not hopeful.any():
+                return
 
 
 def _batches(values: Column, most: int) -> list[Column]:

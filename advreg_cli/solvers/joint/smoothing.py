@@ -17,7 +17,7 @@ from .penalties import Terms
 
 SHRINKING = 0.42
 # A kink whose bend is below this share of the sharpest stays out of the Hessian, as most do.
-FAINT = 1e-4
+FAINT = 1e-5
 
 
 def sharpen(faces: Faces) -> None:
@@ -27,12 +27,12 @@ def sharpen(faces: Faces) -> None:
     # ε as a share of the mean |r|. It ends well below the least residual that is not zero.
     first, last = faces.margin / 2, 0.01 / n
     shares = np.geomspace(first, last, math.ceil(math.log(last / first, SHRINKING)) + 1)
-    values, slopes = faces.kink_values(), None
+    values, slopes = faces.kink_values(), faces.slopes
     for share in shares:
         widths = (share / n * faces.abs_errors(values))[:, None] * units
         lengths = np.sqrt(values * values + widths * widths)
         faces.slopes = values / lengths
-        bends = 1 - (faces.slopes if slopes is None else slopes) * faces.slopes
+        bends = 1 - (faces.slopes if share == first else slopes) * faces.slopes
         bends /= lengths
         bends *= bends * widths > FAINT
         faces.move(partial(_solve, faces, bends))
@@ -46,7 +46,7 @@ def sharpen(faces: Faces) -> None:
 def _solve(faces: Faces, bends: Matrix, parts: Matrix, terms: Terms) -> None:
     bounds = np.abs((faces.reach, faces.budget)).T
     for index, (part, point, bend) in enumerate(zip(parts, faces.points, bends, strict=True)):
-        bent = bend.nonzero()[0]
+        bent = np.flatnonzero(bend)
         kinks = faces.kinks.take(bent, axis=0)
         kinks *= np.sqrt(bend.take(bent) * bounds[index].take(bent >= faces.rows))[:, None]
         part[0] += (kinks @ point) @ kinks
