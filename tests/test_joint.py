@@ -69,7 +69,7 @@ def test_tables_with_little_noise_are_solved_jointly(shape, p):
 @pytest.mark.parametrize("p", [2, inf])
 def test_one_radius_of_a_large_table_with_little_noise_is_smoothed(p):
     X, y = mixed_table(5000, 40, noise=0.03)
-    deltas = radii(X, y, p)[10:11]
+    deltas = radii(X, y, p)[18:19]
     fit = train_adversarial(X, y, p=p, delta=deltas[0], intercept=True)
     assert fit.solver == path.NAME
     assert_optimal(X, y, p, deltas, [fit], True)

@@ -11,8 +11,8 @@ from .problem import Candidate, Problem
 from .starts import residual_signs
 
 MAX_SOLVES = 12
-# Descending takes about two steps for each unknown.
-FEW_UNKNOWNS = 25
+# Descending takes about two steps for each zero residual. Those rise with the reach, up to one for each unknown.
+FEW_ZEROS = 25
 
 
 def refine(problem: Problem, start: Candidate, signs: Vector, *, distant: bool = False) -> Iterator[Candidate]:
@@ -24,9 +24,10 @@ def refine(problem: Problem, start: Candidate, signs: Vector, *, distant: bool =
         return
     _approach(face)
     # Where the reach outweighs the errors, the kinks rule and bold steps go astray.
-    if n * face.reach < norm(face.residual, 1):
+    error = norm(face.residual, 1) / n
+    if face.reach < error:
         yield from _mend_at_once(face)
-    elif face.model.freedom() > FEW_UNKNOWNS:
+    elif face.model.freedom() * face.reach > FEW_ZEROS * (face.reach + 3 * error):
         return
     yield from _descend(face)
 

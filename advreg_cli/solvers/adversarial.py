@@ -124,9 +124,10 @@ class Trainer:
             yield from refine(problem, *start, distant=True)
         if n > 2 * m:  # these steps reuse XᵀX; an interior point forms its like at each step
             yield from refine(problem, *from_fit(problem, 0.0, self._least_squares_fit), distant=True)
+            if problem.delta > 0.02 * self.zero_radius:  # least squares may be too far from a fit that shrinks
+                yield from refine(problem, *first_step(problem), distant=True)
             for fit in self._joint.smooth_one(problem.delta):
                 yield Candidate(fit.coef, fit.intercept, fit.dual, fit.solver)
-            yield from refine(problem, *first_step(problem), distant=True)
         if self.q == 2 and m > n and self._row_space is not None:
             for candidate in solve_from_scratch(replace(problem, design=self._row_space)):
                 weights = scipy.linalg.lapack.dtrtrs(self._row_space.X, candidate.coef, lower=1, trans=1)[0]

@@ -11,7 +11,7 @@ from ..fit import Fit
 from ..problem import Family
 from .eigenbasis import Eigenbasis
 from .faces import Faces
-from .ridges import Estimate, ridge_fits
+from .ridges import Estimate, estimate, ridge_fits
 from .smoothing import sharpen
 from .splitting import Guess, rough_fits
 
@@ -51,17 +51,17 @@ class JointSolver:
             for deltas in _batches(np.array([delta for delta in falling if delta not in solved]), RADII_AT_ONCE):
                 start = ridge_fits(self.family, self.basis, deltas)
                 # The more rows, the smaller the reach, beside the mean |r|, at which their kinks mislead a bold step.
-                sharp = self.tall & (start.reach > 18 * self.n**-0.3 * start.errors)
-                sharp &= self.large or sharp.sum() >= FEWEST_RADII / 2
-                for group, smooth in ((sharp, True), (~sharp, False)):
+                sharp = self.tall & (start.reach > max(18 * self.n**-0.3, 1.2) * start.errors)
+                sharp &= sharp.sum() >= FEWEST_RADII / 2
+                for group, route in ((sharp, self._by_smoothing), (~sharp, self._boldly)):
                     if group.any():
-                        solved |= self._solve_from(deltas[group], Estimate(*(part[group] for part in start)), smooth)
+                        solved |= route(deltas[group], Estimate(*(part[group] for part in start)))
         return solved
 
     def smooth_one(self, delta: float) -> Iterator[Fit]:
         if self.large:
             deltas = np.array([delta])
-            yield from self._solve_from(deltas, ridge_fits(self.family, self.basis, deltas), True).values()
+            yield from self._by_smoothing(deltas, ridge_fits(self.family, self.basis, deltas)).values()
 
     def _interpolating(self, deltas: Sequence[float]) -> Solved:
         """For p = 2 the interpolator of least norm is the answer at every small δ."""
@@ -71,15 +71,20 @@ class JointSolver:
         fits = family.certify_each(np.array(deltas), coefs, np.zeros(len(deltas)), duals, NAME)
         return {delta: fit for delta, fit in zip(deltas, fits, strict=True) if fit.gap <= family.tolerance}
 
-    def _solve_from(self, deltas: Vector, start: Estimate, smooth: bool) -> Solved:
-        guess = rough_fits(self.family, self.basis, deltas, start, ROUNDS * (1 + smooth))
-        solved: Solved = {}
+    def _boldly(self, deltas: Vector, start: Estimate) -> Solved:
+        guess = rough_fits(self.family, self.basis, deltas, start, ROUNDS)
+        return dict(self._certified_fits(Faces(self.basis, self.family.y, deltas, guess)))
+
+    def _by_smoothing(self, deltas: Vector, start: Estimate) -> Solved:
+        guess, solved = rough_fits(self.family, self.basis, deltas, start, 2 * ROUNDS), dict[float, Fit]()
+        # Where the kinks are very stiff, the rounds can lead away.
+        astray = estimate(self.family, self.basis, deltas, guess.points).errors > 4 * start.errors
+        guess.points[astray], guess.abs_errors[astray] = start.points[astray], self.n * start.errors[astray]
         # A poor guess sets the wrong rows aside. The smoothed point is a better one to try again from.
-        for attempt in range(3 if self.large else 1):
+        for _ in range(3 if self.large else 1):
             faces = Faces(self.basis, self.family.y, deltas, guess)
-            if smooth or attempt:
-                sharpen(faces)
-                guess = guess._replace(points=faces.points, abs_errors=faces.abs_errors(faces.kink_values()))
+            sharpen(faces)
+            guess = guess._replace(points=faces.points, abs_errors=faces.abs_errors(faces.kink_values()))
             solved.update(self._certified_fits(faces))
             left = np.isfinite(guess.abs_errors) & [delta not in solved for delta in deltas.tolist()]
             if not left.any():

@@ -17,7 +17,7 @@ from ...arrays import Column, Matrix, Vector
 from ..problem import Family
 from .balls import Projection, on_ball, on_box
 from .eigenbasis import Eigenbasis
-from .ridges import Estimate, estimate
+from .ridges import Estimate
 
 RELAXATION = 1.75
 BLOCK = 2048
@@ -59,9 +59,6 @@ def rough_fits(family: Family, basis: Eigenbasis, deltas: Vector, start: Estimat
         else:
             ridge = budget / size
         points = pull / (weight * basis.values + ridge * basis.penalised)
-    # Where the kinks are very stiff, the rounds can lead away.
-    astray = (estimate(family, basis, deltas, points).errors > 4 * start.errors)[:, None]
-    points, error = np.where(astray, start.points, points), np.where(astray, start.errors[:, None], error)
     column_slopes = (columns.slopes / limits).T if columns else np.empty((len(deltas), 0))
     return Guess(points, rows.slopes.T, column_slopes, n * error[:, 0])
 
