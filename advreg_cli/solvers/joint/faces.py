@@ -58,6 +58,17 @@ class Faces:
         self.far_products, self.far_targets = self.far_products[chosen], self.far_targets[chosen]
         self.reach, self.budget = self.reach[chosen], self.budget[chosen]
 
+    def set_aside(self, far: Column, values: Matrix) -> Column:
+        """Fixes the signs of more rows at those of their `kink_values`. Gives the kinks that are left."""
+        signs = np.copysign(far, values[:, : self.rows])
+        self.far_products = self.far_products + signs @ self.kinks[: self.rows]
+        self.far_targets = self.far_targets + signs @ self.targets[: self.rows]
+        left = np.append(np.flatnonzero(~far), np.arange(self.rows, len(self.kinks)))
+        self.near = np.arange(len(self.y))[self.near][~far]
+        self.rows, self.kinks, self.targets = len(self.near), self.kinks[left], self.targets[left]
+        self.leverages, self.signs, self.slopes = self.leverages[left], self.signs[:, left], self.slopes[:, left]
+        return left
+
     def step(self) -> Column:
         """Takes a step and corrects the signs. Gives the number of changes for each δ."""
         which, kinks = held = _pairs(self.signs == 0)

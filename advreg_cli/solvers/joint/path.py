@@ -51,7 +51,7 @@ class JointSolver:
             for deltas in _batches(np.array([delta for delta in falling if delta not in solved]), RADII_AT_ONCE):
                 start = ridge_fits(self.family, self.basis, deltas)
                 # The more rows, the smaller the reach, beside the mean |r|, at which their kinks mislead a bold step.
-                sharp = self.tall & (start.reach > max(18 * self.n**-0.3, 1.2) * start.errors)
+                sharp = self.tall & (start.reach > max(35 * self.n**-0.3, 2) * start.errors)
                 sharp &= sharp.sum() >= FEWEST_RADII / 2
                 for group, route in ((sharp, self._by_smoothing), (~sharp, self._boldly)):
                     if group.any():

@@ -15,6 +15,8 @@ from ...arrays import Matrix
 from .faces import Faces
 from .penalties import Terms
 
+# Above this many, rows that the falling ε has left behind are worth setting aside.
+MANY_ROWS = 800
 SHRINKING = 0.42
 # A kink whose bend is below this share of the sharpest stays out of the Hessian, as most do.
 FAINT = 1e-5
@@ -29,7 +31,13 @@ def sharpen(faces: Faces) -> None:
     shares = np.geomspace(first, last, math.ceil(math.log(last / first, SHRINKING)) + 1)
     values, slopes = faces.kink_values(), faces.slopes
     for share in shares:
-        widths = (share / n * faces.abs_errors(values))[:, None] * units
+        errors = faces.abs_errors(values)[:, None] / n
+        if faces.rows > MANY_ROWS:
+            far = (np.abs(values[:, : faces.rows]) > (12 * share + 8 * len(basis.values) / n) * errors).all(axis=0)
+            if far.mean() > 0.35:
+                left = faces.set_aside(far, values)
+                values, slopes, units = values[:, left], slopes[:, left], units[left]
+        widths = share * errors * units
         lengths = np.sqrt(values * values + widths * widths)
         faces.slopes = values / lengths
         bends = 1 - (faces.slopes if share == first else slopes) * faces.slopes
