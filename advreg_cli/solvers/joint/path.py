@@ -18,6 +18,7 @@ from .splitting import Guess, rough_fits
 NAME = "joint Newton"
 # Fewer radii do not repay the eigendecomposition and the rough fits.
 FEWEST_RADII = 8
+FEWEST_SMOOTHED = 4
 # Columns per row, by p. Beyond it the methods that factor XXᵀ are cheaper.
 WIDEST, WIDEST_AT = 1.3, {1.0: 0.97, 2.0: math.inf}
 # From this many entries of a tall X on, smoothing beats an interior point even for one δ.
@@ -49,13 +50,7 @@ class JointSolver:
         with np.errstate(all="ignore"):  # a breakdown is caught by the certificate
             solved = self._interpolating(falling) if self.family.q == 2 and self.m > self.n else {}
             for deltas in _batches(np.array([delta for delta in falling if delta not in solved]), RADII_AT_ONCE):
-                start = ridge_fits(self.family, self.basis, deltas)
-                # The more rows, the smaller the reach, beside the mean |r|, at which their kinks mislead a bold step.
-                sharp = self.tall & (start.reach > max(35 * self.n**-0.3, 2) * start.errors)
-                sharp &= sharp.sum() >= FEWEST_RADII / 2
-                for group, route in ((sharp, self._by_smoothing), (~sharp, self._boldly)):
-                    if group.any():
-                        solved |= route(deltas[group], Estimate(*(part[group] for part in start)))
+                solved |= self._solve_batch(deltas)
         return solved
 
     def smooth_one(self, delta: float) -> Iterator[Fit]:
@@ -70,6 +65,18 @@ class JointSolver:
         coefs, duals = points @ basis.to_coef.T, (points / basis.values) @ basis.to_fitted.T
         fits = family.certify_each(np.array(deltas), coefs, np.zeros(len(deltas)), duals, NAME)
         return {delta: fit for delta, fit in zip(deltas, fits, strict=True) if fit.gap <= family.tolerance}
+
+    def _solve_batch(self, deltas: Vector) -> Solved:
+        start = ridge_fits(self.family, self.basis, deltas)
+        # The more rows, the smaller the reach, beside the mean |r|, at which their kinks mislead a bold step.
+        hard = self.tall & (start.reach > max(35 * self.n**-0.3, 2) * start.errors)
+        hard &= hard.sum() >= FEWEST_SMOOTHED
+        solved = {} if hard.all() else self._boldly(deltas[~hard], start.only(~hard))
+        if self.large:
+            hard = np.array([delta not in solved for delta in deltas.tolist()])
+        if hard.sum() >= FEWEST_SMOOTHED:
+            solved |= self._by_smoothing(deltas[hard], start.only(hard))
+        return solved
 
     def _boldly(self, deltas: Vector, start: Estimate) -> Solved:
         guess = rough_fits(self.family, self.basis, deltas, start, ROUNDS)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Matrix, Vector
+from ...arrays import Column, Matrix, Vector
 from ...attacks import MEAN_ABS_NORMAL, attacked_risk, norm
 from ..problem import Family
 from .eigenbasis import Eigenbasis
@@ -21,14 +21,16 @@ class Estimate(NamedTuple):
     reach: Vector
     objectives: Vector
 
+    def only(self, chosen: Column | tuple[Column, Column]) -> "Estimate":
+        return Estimate(*(part[chosen] for part in self))
+
 
 def ridge_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Estimate:
     # The radius for p = 2 that is as large a share of the one that gives β̂ = 0.
     radius = deltas * (len(family.y) ** 0.5 * norm(basis.target, 2) / norm(family.y @ family.X, family.p))
     ridges = np.outer(WEAKENINGS, 2 * radius**2 + 0.3 * basis.typical**0.5 * radius)
     tried = estimate(family, basis, deltas, basis.target / (basis.values + ridges[..., None] * basis.penalised))
-    best = tried.objectives.argmin(axis=0), np.arange(len(deltas))
-    return Estimate(*(part[best] for part in tried))
+    return tried.only((tried.objectives.argmin(axis=0), np.arange(len(deltas))))
 
 
 def estimate(family: Family, basis: Eigenbasis, deltas: Vector, points: Matrix) -> Estimate:
