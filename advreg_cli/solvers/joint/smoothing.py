@@ -24,8 +24,8 @@ FAINT = 1e-5
 
 def sharpen(faces: Faces) -> None:
     basis, n, rows = faces.basis, len(faces.y), faces.rows
-    # A coefficient is measured by the residuals that it causes.
-    units = np.append(np.ones(rows), n**0.5 / basis.column_sizes)[: len(faces.kinks)]
+    # The coefficients are rounded so that together they move a residual by about ε.
+    units = np.append(np.ones(rows), (n / len(basis.values)) ** 0.5 / basis.column_sizes)[: len(faces.kinks)]
     # ε as a share of the mean |r|. It ends well below the least residual that is not zero.
     first, last = faces.margin / 2, 0.01 / n
     shares = np.geomspace(first, last, math.ceil(math.log(last / first, SHRINKING)) + 1)
@@ -33,7 +33,7 @@ def sharpen(faces: Faces) -> None:
     for share in shares:
         errors = faces.abs_errors(values)[:, None] / n
         if faces.rows > MANY_ROWS:
-            far = (np.abs(values[:, : faces.rows]) > (12 * share + 8 * len(basis.values) / n) * errors).all(axis=0)
+            far = (np.abs(values[:, : faces.rows]) > (25 * share + 8 * len(basis.values) / n) * errors).all(axis=0)
             if far.mean() > 0.35:
                 left = faces.set_aside(far, values)
                 values, slopes, units = values[:, left], slopes[:, left], units[left]
