@@ -85,7 +85,8 @@ class JointSolver:
     def _by_smoothing(self, deltas: Vector, start: Estimate) -> Solved:
         guess, solved = rough_fits(self.family, self.basis, deltas, start, 2 * ROUNDS), dict[float, Fit]()
         # Where the kinks are very stiff, the rounds can lead away.
-        astray = estimate(self.family, self.basis, deltas, guess.points).errors > 4 * start.errors
+        rough = estimate(self.family, self.basis, deltas, guess.points)
+        astray = (rough.errors > 4 * start.errors) & (rough.objectives > start.objectives)
         guess.points[astray], guess.abs_errors[astray] = start.points[astray], self.n * start.errors[astray]
         # A poor guess sets the wrong rows aside. The smoothed point is a better one to try again from.
         for _ in range(3 if self.large else 1):
