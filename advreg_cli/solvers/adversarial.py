@@ -64,11 +64,12 @@ class Trainer:
             (X, self.x_mean), (y, y_mean) = _centre(design.X, overwrite), _centre(y, False)
             design, self.y_mean = Design(X), float(y_mean)
         self.design, self.y = design, y
+        self._family = Family(design, y, self.p, self.intercept)
 
     @cached_property
     def zero_radius(self) -> float:
         """The least δ at which β̂ = 0: ‖Xᵀy‖_p / ‖y‖₁."""
-        return norm(self.y @ self.design.X, self.p) / (norm(self.y, 1) or 1.0)
+        return self._family.correlation / (norm(self.y, 1) or 1.0)
 
     def fit(self, delta: float) -> Fit:
         return self.uncentre(self._solve(delta, None))
@@ -157,7 +158,7 @@ class Trainer:
 
     @cached_property
     def _joint(self) -> JointSolver:
-        return JointSolver(Family(self.design, self.y, self.p, self.intercept))
+        return JointSolver(self._family)
 
     @cached_property
     def _row_space(self) -> Design | None:

@@ -55,6 +55,7 @@ class NormModel:
 
     def keep(self, chosen: Column) -> None:
         """Forgets all but the chosen δ."""
+        self.signs = self.signs[chosen]
 
 
 class _Sparse(NormModel):
@@ -103,16 +104,14 @@ class _Capped(NormModel):
         self.signs = np.where(before, before * (before * correlations > -TIE * budget), entering)
         return (self.signs != before).sum(axis=-1)
 
-    def keep(self, chosen: Column) -> None:
-        self.signs = self.signs[chosen]
-
 
 class _Smooth(NormModel):
     """Other q, where |slope|^p = |β/t|^q. For q < 2 the slope is steep near βⱼ = 0, and a step overshoots.
     A coefficient that passed zero, while the last model says that its slope did not, takes that slope."""
 
     def __init__(self, signs: Vector, q: float) -> None:
-        self.signs, self.q, self.p = signs, q, dual_exponent(q)
+        super().__init__(signs)
+        self.q, self.p = q, dual_exponent(q)
         self.last: tuple[Vector, Vector] | None = None
 
     def size(self, coef: Vector) -> Any:
@@ -132,17 +131,14 @@ class _Smooth(NormModel):
         return Expansion(np.arange(coef.shape[-1]), slope, gradient, bends, q - 1)
 
     def keep(self, chosen: Column) -> None:
+        super().keep(chosen)
         self.last = self.last and (self.last[0][chosen], self.last[1][chosen])
 
 
 def norm_model(q: float, signs: Vector) -> NormModel:
     """`signs` are those of the likely slope of the norm."""
-    return (
-        _Sparse(signs)
-        if q == 1
-        else NormModel(signs)
-        if q == 2
-        else _Capped(signs)
-        if math.isinf(q)
-        else _Smooth(signs, q)
-    )
+    if q == 1:
+        return _Sparse(signs)
+    if q == 2:
+        return NormModel(signs)
+    return _Capped(signs) if math.isinf(q) else _Smooth(signs, q)

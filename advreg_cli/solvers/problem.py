@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Matrix, Vector
-from ..attacks import dual_exponent, row_norms
+from ..attacks import dual_exponent, norm, row_norms
 from .design import Design
 from .fit import Fit
 
@@ -52,6 +52,11 @@ class Family:
     @cached_property
     def q(self) -> float:
         return dual_exponent(self.p)
+
+    @cached_property
+    def correlation(self) -> float:
+        """‖Xᵀy‖_p."""
+        return norm(self.y @ self.X, self.p)
 
     @property
     def tolerance(self) -> float:

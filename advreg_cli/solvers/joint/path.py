@@ -61,8 +61,8 @@ class JointSolver:
     def _interpolating(self, deltas: Sequence[float]) -> Solved:
         """For p = 2 the interpolator of least norm is the answer at every small δ."""
         basis, family = self.basis, self.family
-        points = np.tile(basis.target / basis.values, (len(deltas), 1))
-        coefs, duals = points @ basis.to_coef.T, (points / basis.values) @ basis.to_fitted.T
+        point, each = basis.target / basis.values, (len(deltas), 1)
+        coefs, duals = np.tile(basis.to_coef @ point, each), np.tile(basis.to_fitted @ (point / basis.values), each)
         fits = family.certify_each(np.array(deltas), coefs, np.zeros(len(deltas)), duals, NAME)
         return {delta: fit for delta, fit in zip(deltas, fits, strict=True) if fit.gap <= family.tolerance}
 
@@ -83,11 +83,12 @@ class JointSolver:
         return dict(self._certified_fits(Faces(self.basis, self.family.y, deltas, guess)))
 
     def _by_smoothing(self, deltas: Vector, start: Estimate) -> Solved:
-        guess, solved = rough_fits(self.family, self.basis, deltas, start, 2 * ROUNDS), dict[float, Fit]()
+        guess = rough_fits(self.family, self.basis, deltas, start, 2 * ROUNDS)
         # Where the kinks are very stiff, the rounds can lead away.
         rough = estimate(self.family, self.basis, deltas, guess.points)
         astray = (rough.errors > 4 * start.errors) & (rough.objectives > start.objectives)
         guess.points[astray], guess.abs_errors[astray] = start.points[astray], self.n * start.errors[astray]
+        solved: Solved = {}
         # A poor guess sets the wrong rows aside. The smoothed point is a better one to try again from.
         for _ in range(3 if self.large else 1):
             faces = Faces(self.basis, self.family.y, deltas, guess)

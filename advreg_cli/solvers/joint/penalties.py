@@ -96,7 +96,7 @@ class _Bent(Penalty):
     """Other q, which need a Cholesky factor for each δ."""
 
     def __init__(self, basis: Eigenbasis, guess: Guess) -> None:
-        self.basis = basis
+        super().__init__(basis, guess)
         self.model = norm_model(basis.q, np.sign(guess.column_slopes, dtype=float))
 
     def expand(self, points: Matrix, column_slopes: Matrix, budget: Matrix) -> Terms:

@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
 
 def ridge_fits(family: Family, basis: Eigenbasis, deltas: Vector) -> Estimate:
     # The radius for p = 2 that is as large a share of the one that gives β̂ = 0.
-    radius = deltas * (len(family.y) ** 0.5 * norm(basis.target, 2) / norm(family.y @ family.X, family.p))
+    radius = deltas * (len(family.y) ** 0.5 * norm(basis.target, 2) / family.correlation)
     ridges = np.outer(WEAKENINGS, 2 * radius**2 + 0.3 * basis.typical**0.5 * radius)
     tried = estimate(family, basis, deltas, basis.target / (basis.values + ridges[..., None] * basis.penalised))
     return tried.only((tried.objectives.argmin(axis=0), np.arange(len(deltas))))
