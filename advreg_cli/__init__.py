@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from .version import __version__ as __version__
 
 # Imported on first use, so that the command line starts without scipy or scikit-learn.
 _HOMES = {
@@ -13,10 +13,10 @@ _HOMES = {
     "FitError": "errors",
     "InputError": "errors",
     "adversarial_risk": "attacks",
-    "lasso": "solvers.lasso",
-    "load": "notebook",
-    "run": "notebook",
-    "train_adversarial": "solvers.adversarial",
+    "lasso": "fitting.functions",
+    "load": "experiments",
+    "run": "experiments",
+    "train_adversarial": "fitting.functions",
     "worst_perturbation": "attacks",
 }
 __all__ = [
@@ -38,11 +38,10 @@ if TYPE_CHECKING:
     from . import theory
     from .attacks import adversarial_risk, worst_perturbation
     from .errors import FitError, InputError
-    from .notebook import load, run
+    from .experiments import load, run
+    from .fitting.functions import lasso, train_adversarial
     from .regressors import AdversarialRegressor, AdversarialRegressorCV
-    from .solvers.adversarial import train_adversarial
     from .solvers.fit import Fit
-    from .solvers.lasso import lasso
 
 
 def __getattr__(name: str) -> Any:

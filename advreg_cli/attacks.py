@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Matrix, Vector, finite_array, number_at_least, regression_data
+from .array_types import Matrix, Vector
 from .errors import InputError
+from .input_checks import finite_array, number_at_least, regression_data
 
 MEAN_ABS_NORMAL = math.sqrt(2 / math.pi)
 

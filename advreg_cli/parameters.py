@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from .reading import read_number, read_whole_number, read_word
+from .parsing import read_number, read_whole_number, read_word
 
 LARGEST_COUNT = 10**12
 

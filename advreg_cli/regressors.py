@@ -8,10 +8,11 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .arrays import Matrix, Vector, number_at_least
+from .array_types import Matrix, Vector
+from .fitting.radius import CrossValidation, adversarial_path, noise_radius, path_below, shuffled_folds
+from .input_checks import number_at_least
 from .solvers.adversarial import Trainer
 from .solvers.design import Design
-from .solvers.radius import CrossValidation, adversarial_path, noise_radius, path_below, shuffled_folds
 from .solvers.threads import one_thread
 
 

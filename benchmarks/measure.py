@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import cvxpy as cp
 import numpy as np
 
-from advreg_cli.arrays import Matrix, Vector
+from advreg_cli.array_types import Matrix, Vector
 from advreg_cli.attacks import dual_exponent
 from advreg_cli.datasets.latent import Latent
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 from advreg_cli import AdversarialRegressor, AdversarialRegressorCV, train_adversarial
-from advreg_cli.arrays import Matrix, Vector
-from advreg_cli.solvers.radius import shuffled_folds
+from advreg_cli.array_types import Matrix, Vector
+from advreg_cli.fitting.radius import shuffled_folds
 
 from .measure import advreg, cost, latent, python, seconds
 

@@ -13,7 +13,7 @@ from advreg_cli.config.bundled import bundled_configs
 from advreg_cli.config.experiment import load_experiment
 from advreg_cli.config.stored import stored_presentation
 from advreg_cli.report.claims import check_results, judge
-from advreg_cli.results.rows import Rows
+from advreg_cli.results.curves import Rows
 from advreg_cli.results.store import Results
 from advreg_cli.runner.run import Run
 

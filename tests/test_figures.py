@@ -6,7 +6,7 @@ import pytest
 import advreg_cli
 from advreg_cli.plotting.draw import draw_figure
 from advreg_cli.report.claims import check_results
-from advreg_cli.results.rows import Rows
+from advreg_cli.results.curves import Rows
 
 DATA = {"model": "isotropic", "n": 12, "m": [4, 12, 30]}
 

@@ -11,9 +11,9 @@ import pytest
 from conftest import ROOT, write
 
 from advreg_cli import InputError, train_adversarial
+from advreg_cli.fitting.radius import noise_radius
 from advreg_cli.solvers.adversarial import Trainer
 from advreg_cli.solvers.design import Design
-from advreg_cli.solvers.radius import noise_radius
 from advreg_cli.tables.dataset import read_dataset
 from advreg_cli.tables.model import Model
 from advreg_cli.tables.options import ReadOptions
@@ -194,7 +194,7 @@ def test_cross_validation_standardises_inside_each_fold(folder):
     from sklearn.preprocessing import StandardScaler
 
     from advreg_cli import AdversarialRegressor
-    from advreg_cli.solvers.radius import shuffled_folds
+    from advreg_cli.fitting.radius import shuffled_folds
 
     houses()
     data = read(None, "price")

@@ -8,8 +8,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from .. import __version__
 from ..errors import AdvregError
+from ..version import __version__
 from . import configs, results, sweeps, tables
 from .output import print_error, say
 

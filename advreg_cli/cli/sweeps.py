@@ -80,7 +80,7 @@ def run(
 
 
 def _describe(work: "Run", jobs: int | None, scheduler: str | None) -> None:
-    from ..runner.estimates import bytes_text
+    from ..memory import bytes_text
     from ..runner.execute import peak_memory
     from ..runner.run import open_pool
 
@@ -123,8 +123,8 @@ def cache(
     clear: Annotated[bool, typer.Option("--clear", help="Delete it. Results and figures stay.")] = False,
 ) -> None:
     """Show the size of the cache of fits, or clear it."""
+    from ..memory import bytes_text
     from ..runner.cache import FILE_NAME, clear_cache, open_cache
-    from ..runner.estimates import bytes_text
 
     if clear:
         clear_cache(out)

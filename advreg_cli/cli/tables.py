@@ -200,7 +200,7 @@ def attack(
 
 
 def _number(option: str, text: str, least: float, most: float, expected: str) -> float:
-    from ..reading import read_number
+    from ..parsing import read_number
 
     try:
         if least <= (number := read_number(text)) <= most:

@@ -1,18 +1,13 @@
 """The configs that ship with advreg."""
 
-import re
 from pathlib import Path
 
 from ..errors import InputError, suggest
+from ..parsing import natural_order
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries them inside the package; a checkout keeps them beside it.
 FOLDER = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
-
-
-def natural_order(name: str) -> list[str]:
-    """Sorts fig2 before fig10, and both before figS1."""
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 
 def bundled_configs() -> dict[str, Path]:

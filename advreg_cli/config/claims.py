@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from ..parameters import AsWord, Number, Positive
-from .selection import Interval, Name, Options, Where, as_list
+from ..results.selection import Interval, Name, Options, Where, as_list
 
 OFF_PEAK = [{"to": 0.5}, {"from": 2}]
 

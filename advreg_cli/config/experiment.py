@@ -9,10 +9,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ..datasets.base import DataModel
-from ..estimators.base import Estimator
 from ..parameters import AsWholeNumber, Natural, Settings
 from ..results.columns import COLUMNS, data_column, estimator_column
 from ..results.quantities import DERIVED
+from ..sweep_estimators.base import Estimator
 from .bundled import find_config
 from .document import Document, KeyPath, document_from, read_document
 from .grid import check_grid_size

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from ..parameters import AsWord, Count, Number
-from .selection import Name, Options, Where, as_list
+from ..results.selection import Name, Options, Where, as_list
 
 
 def _ascending(limits: tuple[float, float]) -> tuple[float, float]:

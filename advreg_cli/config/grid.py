@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ..parameters import AsWord, Count, Number, Settings
-from ..reading import number_text
+from ..parsing import number_text
 from .document import Document, KeyPath
 from .validation import keys_of, known_keys, shown, validate
 

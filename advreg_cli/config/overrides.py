@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..errors import InputError
-from ..reading import read_word
+from ..parsing import read_word
 from .document import Document, KeyPath, parse_document
 
 EXCLUSIVE = {"m": "ratio", "ratio": "m"}

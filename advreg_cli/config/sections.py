@@ -10,14 +10,15 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from ..datasets.base import DataModel
+from ..datasets.plugin import ExternalData
 from ..errors import InputError, suggest
-from ..estimators.base import Estimator
 from ..parameters import C, Component, Exponent, Settings, components_in
-from ..reading import read_number, read_word
+from ..parsing import read_number, read_word
+from ..plugins import Plugin, read_argument
+from ..sweep_estimators.base import Estimator
+from ..sweep_estimators.plugin import ExternalEstimator
 from .document import Document, KeyPath
 from .grid import Grid, Kind, check_grid_size, swept
-from .plugins import ExternalData, ExternalEstimator, Plugin, read_argument
-from .table_model import Table
 from .validation import keys_of, known_keys, validate
 
 
@@ -42,11 +43,11 @@ NO_ATTACK = Attack.model_construct(p=math.nan, delta=0.0)
 
 
 def data_models() -> dict[str, type[DataModel]]:
-    return {**components_in("advreg_cli.datasets", DataModel), Table.name: Table}
+    return components_in("advreg_cli.datasets", DataModel)
 
 
 def estimators() -> dict[str, type[Estimator]]:
-    return components_in("advreg_cli.estimators", Estimator)
+    return components_in("advreg_cli.sweep_estimators", Estimator)
 
 
 @dataclass

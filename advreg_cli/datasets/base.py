@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 from ..attacks import dual_exponent
 from ..errors import NoTheory, suggest
 from ..parameters import LARGEST_COUNT, Component, Count, Positive
-from ..reading import number_text, read_number, read_word
+from ..parsing import number_text, read_number, read_word
 from ..theory import Limit, Population
 from .sample import Sample
 

@@ -1,7 +1,7 @@
 from functools import cache
 
-from ..arrays import Matrix, Vector
-from .rows import RowsModel
+from ..array_types import Matrix, Vector
+from .held_out import RowsModel
 
 
 class Diabetes(RowsModel):

@@ -7,7 +7,7 @@ import scipy
 from pydantic import Field
 
 from .. import theory
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from ..parameters import Count
 from ..solvers.design import Design
 from .linear import LinearModel

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from ..attacks import norm
 from ..parameters import AsWord, Count, NonNegative
 from ..solvers.design import Design

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from .. import theory
-from ..arrays import Vector
+from ..array_types import Vector
 from ..attacks import gaussian_abs_error, norm
 from ..parameters import NonNegative
 from ..solvers.fit import Fit

@@ -8,10 +8,10 @@ import scipy
 from pydantic import Field, model_validator
 
 from .. import theory
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from ..errors import FitError
 from ..parameters import AsWord, Count, Natural
-from ..reading import number_text
+from ..parsing import number_text
 from ..solvers.design import Design
 from ..solvers.fit import Fit
 from ..theory.random_features import NONLINEAR_VARIANCE, RELU_MEAN, moments, unit_rows

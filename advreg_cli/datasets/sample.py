@@ -5,7 +5,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from ..attacks import gaussian_abs_error, norm
 from ..solvers.design import Design
 from ..solvers.fit import Fit

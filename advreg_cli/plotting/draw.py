@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ..config.stored import stored_presentation
-from ..results.rows import Rows
+from ..results.curves import Rows
 from ..results.store import Results
 from .labels import plain
 from .layout import lay_out

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..attacks import dual_exponent
-from ..results.rows import Rows, is_absent
+from ..results.curves import Rows, is_absent
 
 BETA = r"\hat\beta"
 QUANTITIES = {

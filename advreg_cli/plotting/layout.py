@@ -7,7 +7,7 @@ import numpy as np
 
 from ..config.figure import Figure, Layer, Panel
 from ..errors import InputError
-from ..results.rows import Rows
+from ..results.curves import Rows
 from .labels import group_label, plain, quantity_label, value_label
 
 MOST_CURVES = 24

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-from ..arrays import Column, Vector
+from ..array_types import Column, Vector
+from ..results.curves import Rows, Summary, is_absent
 from ..results.quantities import is_predicted
-from ..results.rows import Rows, Summary, is_absent
 from .labels import plain, quantity_label
 from .layout import Cell, Curve
 from .style import Look

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from .labels import plain
 from .style import PALETTE, house_style, save_figure
 

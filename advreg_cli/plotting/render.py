@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from ..atomic_write import replacing
 from ..errors import InputError
-from ..files import replacing, source_digest
+from ..fingerprint import source_digest
 from ..results.store import FILE_NAME, load_results
 
 DEFAULT_FORMATS = ("pdf", "png")
@@ -28,7 +29,7 @@ def render_figures(
         else:
             yield folder, False, None
     if stale:
-        from ..runner.pools import LocalPool
+        from ..process_pool import LocalPool
 
         pool = LocalPool(jobs)
         stale.sort(key=lambda call: -(call[0] / FILE_NAME).stat().st_size)

@@ -11,7 +11,7 @@ import matplotlib
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from ..files import replacing
+from ..atomic_write import replacing
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")

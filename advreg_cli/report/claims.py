@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ..arrays import Column, Vector
+from ..array_types import Column, Vector
 from ..config.claims import Claim, Reading
 from ..config.stored import stored_presentation
-from ..results.rows import Rows, is_absent
+from ..results.curves import Rows, is_absent
 from ..results.store import Results
 
 # How far from a stated value the nearest grid point may lie.

@@ -12,8 +12,8 @@ import jinja2
 import numpy as np
 import yaml
 
+from ..atomic_write import replacing
 from ..errors import InputError
-from ..files import replacing
 from ..plotting.render import figure_path, render_figures
 from ..results.export import export_csv
 from ..results.store import Results, load_results

@@ -4,8 +4,8 @@ from typing import IO
 
 import numpy as np
 
-from ..arrays import Column
-from ..files import spreadsheet_text, write_csv
+from ..array_types import Column
+from ..csv_output import spreadsheet_text, write_csv
 from .store import Results
 
 ROWS_AT_A_TIME = 20_000

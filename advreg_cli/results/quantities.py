@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import theory
-from ..arrays import Column
+from ..array_types import Column
 from ..theory import printed
 
 Get = Callable[[str], Column]

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Column
-from ..config.bundled import natural_order
+from ..array_types import Column
+from ..atomic_write import replacing
 from ..errors import InputError, suggest
-from ..files import replacing
+from ..parsing import natural_order
 from .columns import ATTACK, DATA, ESTIMATOR, MEASURED
 
 FORMAT_VERSION = 1

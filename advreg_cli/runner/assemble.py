@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Column
+from ..array_types import Column
 from ..attacks import attacked_risk
 from ..config.experiment import Sweep
 from ..results.columns import (
@@ -19,7 +19,7 @@ from ..results.columns import (
     data_column,
     estimator_column,
 )
-from ..results.rows import group_numbers
+from ..results.curves import group_numbers
 from .plan import Case
 
 # Under x → x/η, a measure is multiplied by η to this power.

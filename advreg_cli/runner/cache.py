@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from ..atomic_write import PARTIAL_SUFFIX
 from ..errors import InputError
-from ..files import PARTIAL_SUFFIX
 
 FILE_NAME = "cache.sqlite"
 SCHEMA = """CREATE TABLE IF NOT EXISTS fits (

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import joblib
 
 from ..errors import AdvregError, InputError
-from .pools import RESUME_HINT, LocalPool, drain
+from ..process_pool import RESUME_HINT, LocalPool, drain
 
 T = TypeVar("T")
 CONNECT_SECONDS = 10

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from ..errors import InputError
+from ..memory import bytes_text
+from ..process_pool import LocalPool
 from .cache import Cache
-from .estimates import bytes_text, job_seconds, task_bytes, task_seconds
+from .estimates import job_seconds, task_bytes, task_seconds
 from .plan import Plan, Slot, Task, numerics_version
-from .pools import LocalPool
 from .worker import Record, run_batch
 
 BATCH_SECONDS = 0.5

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Column, Matrix
+from ..array_types import Column, Matrix
 from ..config.experiment import Experiment, Sweep
 from ..datasets.base import DataModel
 from ..errors import InputError
-from ..estimators.base import Estimator
-from ..files import source_digest
+from ..fingerprint import source_digest
 from ..results.columns import THEORY
+from ..sweep_estimators.base import Estimator
 
 COMMON_MEASURES = ("risk", "abs_error", "train_mse", "gap", "norm_1", "norm_2", "norm_inf")
 
@@ -24,8 +24,15 @@ COMMON_MEASURES = ("risk", "abs_error", "train_mse", "gap", "norm_1", "norm_2", 
 @cache
 def numerics_version() -> str:
     """Changes with any code that can change a number, and with numpy, which owns the random streams."""
-    mathematics = ("attacks.py", "datasets/*.py", "estimators/*.py", "solvers/**/*.py", "theory/*.py")
-    return f"{source_digest(*mathematics, 'config/plugins.py', 'runner/worker.py')} numpy {np.__version__}"
+    mathematics = (
+        "attacks.py",
+        "datasets/*.py",
+        "sweep_estimators/*.py",
+        "fitting/*.py",
+        "solvers/**/*.py",
+        "theory/*.py",
+    )
+    return f"{source_digest(*mathematics, 'plugins.py', 'runner/worker.py')} numpy {np.__version__}"
 
 
 class Job(NamedTuple):

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import __version__
 from ..config.experiment import Experiment
 from ..parameters import Component
+from ..parsing import number_text
+from ..process_pool import LocalPool
 from ..progress import progress_bar
-from ..reading import number_text
 from ..results.store import FORMAT_VERSION, Results, save_results
+from ..version import __version__
 from .assemble import assemble
 from .cache import open_cache
 from .execute import execute, peak_memory, restore
 from .plan import Plan
-from .pools import LocalPool
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ import numpy as np
 from ..attacks import gaussian_abs_error
 from ..datasets.sample import Sample
 from ..errors import AdvregError, FitError, NoTheory
-from ..estimators.base import Estimator
 from ..results.columns import THEORY
 from ..solvers.threads import one_thread
+from ..sweep_estimators.base import Estimator
 from .plan import Job, Task, numerics_version
 
 # A batch hands back what it has after this long, so that a kill loses little.

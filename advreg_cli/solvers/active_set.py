@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Vector
+from ..array_types import Vector
 from ..attacks import norm
 from .face import Face
 from .problem import Candidate, Problem

@@ -4,13 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import overload
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike
 
-from ..arrays import Matrix, Vector, number_at_least, regression_data
+from ..array_types import Matrix, Vector
 from ..attacks import dual_exponent, norm
 from ..errors import FitError
 from .active_set import refine
@@ -21,37 +19,10 @@ from .joint.path import JointSolver
 from .kernel_newton import solve_in_kernel
 from .problem import Candidate, Family, Problem, relative_gap
 from .starts import first_step, from_fit
-from .threads import one_thread
 from .working_set import solve_from_scratch
 
 # A step on all m coefficients of wide data beats an interior point only while both cost little.
 FEW_COLUMNS = 120
-
-
-@overload
-def train_adversarial(X: ArrayLike, y: ArrayLike, *, p: float, delta: float, intercept: bool = ...) -> Fit: ...
-@overload
-def train_adversarial(
-    X: ArrayLike, y: ArrayLike, *, p: float, delta: Sequence[float] | Vector, intercept: bool = ...
-) -> list[Fit]: ...
-@one_thread()
-def train_adversarial(
-    X: ArrayLike, y: ArrayLike, *, p: float, delta: float | Sequence[float] | Vector, intercept: bool = False
-) -> Fit | list[Fit]:
-    """Minimise (1/n) Σ (|yᵢ − xᵢ·β − b| + δ‖β‖_q)²: the squared error under the worst attack
-    with ‖Δx‖_p ≤ δ, where 1/p + 1/q = 1.
-
-    X has shape (n, m) and y shape (n,). The intercept b is neither penalised nor attacked, and is 0
-    unless `intercept`. A list of δ gives a list of fits, which share their work.
-
-    Each fit's relative duality `gap` is at most 1e-8 for p = 2 and ∞, and 1e-6 for other p;
-    `FitError` is raised if that cannot be proved, and `InputError` for bad arguments.
-    """
-    inputs, target = regression_data(X, y)
-    trainer = Trainer(Design(inputs), target, p, intercept)
-    if np.ndim(delta) == 0:
-        return trainer.fit(number_at_least("delta", delta, 0))
-    return trainer.path([number_at_least("delta", value, 0) for value in np.asarray(delta)])
 
 
 class Trainer:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from ..arrays import Column, Matrix, Vector
+from ..array_types import Column, Matrix, Vector
 
 # Bounds on the reciprocal condition of the Gram matrix, which is that of X squared.
 EXACT_ABOVE = 1e-4

@@ -6,7 +6,7 @@ With the signs fixed the problem is smooth, and for p = ∞ one linear solve giv
 import numpy as np
 import scipy
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from .norm_models import TIE, Expansion, norm_model
 from .problem import Candidate, Problem
 

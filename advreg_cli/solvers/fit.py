@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Vector
+from ..array_types import Vector
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from .newton_system import ColumnSystem, RowSystem
 from .norm_blocks import linearise
 from .problem import Candidate, Problem

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..arrays import Vector
+from ..array_types import Vector
 from ..attacks import norm
 from ..errors import FitError
 from .adversarial import Trainer

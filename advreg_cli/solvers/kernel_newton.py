@@ -15,7 +15,7 @@ from contextlib import suppress
 import numpy as np
 import scipy
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from ..attacks import norm
 from .problem import Candidate, Problem
 

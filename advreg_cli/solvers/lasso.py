@@ -3,40 +3,19 @@
 import math
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import overload
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike
 
-from ..arrays import Matrix, Vector, number_at_least, regression_data
+from ..array_types import Matrix, Vector
 from ..attacks import norm
 from ..errors import FitError
 from .design import Design
 from .fit import Fit
 from .interpolation import min_l1_norm
 from .problem import relative_gap
-from .threads import one_thread
 
 TOLERANCE = 1e-8
-
-
-@overload
-def lasso(X: ArrayLike, y: ArrayLike, *, penalty: float) -> Fit: ...
-@overload
-def lasso(X: ArrayLike, y: ArrayLike, *, penalty: Sequence[float] | Vector) -> list[Fit]: ...
-@one_thread()
-def lasso(X: ArrayLike, y: ArrayLike, *, penalty: float | Sequence[float] | Vector) -> Fit | list[Fit]:
-    """Minimise ‖y − Xβ‖²/n + penalty·‖β‖₁, to a relative duality gap of 1e-8 or a `FitError`.
-
-    scikit-learn's `alpha` is penalty/2. A list of penalties gives a list of fits. At penalty 0 the
-    fit is the least-squares solution of least ℓ1 norm.
-    """
-    inputs, target = regression_data(X, y)
-    penalties = [number_at_least("penalty", value, 0) for value in np.atleast_1d(penalty)]
-    path = LassoPath(Design(inputs), target, penalties)
-    fits = [path.fit(value) for value in penalties]
-    return fits if np.ndim(penalty) else fits[0]
 
 
 class LassoPath:

@@ -8,7 +8,7 @@ dv = f + E·dg of the values v = (r, β) keeps r + Xβ + b = y.
 import numpy as np
 import scipy
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 
 # Scaled pieces of X this large stay in the processor's cache, and no second X is ever held.
 PIECE_ENTRIES = 100_000

@@ -12,7 +12,7 @@ exponent is nearer to linear, and is the one used.
 
 from typing import NamedTuple
 
-from ..arrays import Vector
+from ..array_types import Vector
 from ..attacks import norm
 
 

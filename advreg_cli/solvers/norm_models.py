@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Column, Vector
+from ..array_types import Column, Vector
 from ..attacks import dual_exponent, norm, row_norms
 
 # A constraint that is tight up to rounding counts as met.

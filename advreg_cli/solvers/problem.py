@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from ..attacks import dual_exponent, norm, row_norms
 from .design import Design
 from .fit import Fit

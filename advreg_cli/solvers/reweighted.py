@@ -7,7 +7,7 @@ the support, so each weight is multiplied by a power of their ratio; the rows ar
 import numpy as np
 import scipy
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from .newton_system import cholesky, weighted_gram
 from .problem import Candidate, Problem
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Vector
+from ..array_types import Vector
 from ..attacks import norm, steepest_direction
 from .fit import Fit
 from .problem import Candidate, Problem

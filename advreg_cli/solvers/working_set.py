@@ -10,7 +10,7 @@ from itertools import count
 
 import numpy as np
 
-from ..arrays import Vector
+from ..array_types import Vector
 from .active_set import refine
 from .design import Design
 from .interior_point import iterates

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..atomic_write import replacing
 from ..attacks import adversarial_risk, worst_perturbation
-from ..files import replacing, write_csv
+from ..csv_output import write_csv
 from .dataset import Dataset
 from .model import Model
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Column
+from ..array_types import Column
 from .options import MOST_CATEGORIES, name_key, some
 from .sheet import Sheet
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Column, Vector
-from ..reading import number_text
+from ..array_types import Column, Vector
+from ..parsing import number_text
 from .options import MISSING, tidy
 from .sheet import Sheet
 

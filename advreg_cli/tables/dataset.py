@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Column, Matrix, Vector
+from ..array_types import Column, Matrix, Vector
 from ..errors import InputError
 from . import cells
 from .categories import find_categories, indicators

@@ -8,9 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..arrays import Vector, finite_array, number_at_least
+from ..array_types import Vector
+from ..atomic_write import replacing
 from ..errors import InputError
-from ..files import replacing
+from ..input_checks import finite_array, number_at_least
 from .dataset import Input, feature_names
 
 FORMAT_VERSION = 1

@@ -6,13 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Matrix, Vector
-from ..progress import progress_bar
-from ..solvers.adversarial import Trainer
-from ..solvers.design import Design
-from ..solvers.fit import Fit
-from ..solvers.lasso import LassoPath
-from ..solvers.radius import (
+from ..array_types import Matrix, Vector
+from ..fitting.radius import (
     CrossValidation,
     PathFitter,
     adversarial_path,
@@ -20,7 +15,12 @@ from ..solvers.radius import (
     path_below,
     shuffled_folds,
 )
-from ..solvers.scales import column_scales
+from ..fitting.scales import column_scales
+from ..progress import progress_bar
+from ..solvers.adversarial import Trainer
+from ..solvers.design import Design
+from ..solvers.fit import Fit
+from ..solvers.lasso import LassoPath
 from .dataset import Dataset
 from .model import Model
 

@@ -5,8 +5,8 @@ from functools import partial
 
 import scipy
 
-from ..arrays import number_at_least
 from ..errors import NoTheory
+from ..input_checks import number_at_least
 from .limit import Limit
 from .population import Population
 

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ..arrays import number_at_least
 from ..errors import InputError
+from ..input_checks import number_at_least
 from .normal import normal_vector_norm, sphere_norm
 
 

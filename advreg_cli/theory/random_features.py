@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import scipy
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 from ..errors import NoTheory
 from .population import Level, Population
 

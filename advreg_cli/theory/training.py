@@ -7,9 +7,9 @@ from functools import partial
 
 import scipy
 
-from ..arrays import number_at_least
 from ..attacks import MEAN_ABS_NORMAL
 from ..errors import NoTheory
+from ..input_checks import number_at_least
 from .least_squares import ridge
 from .limit import Limit
 from .normal import ROOT_HALF, median_of_largest, tail_moments, tail_threshold

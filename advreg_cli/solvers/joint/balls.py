@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ...arrays import Column
+from ...array_types import Column
 from ...attacks import dual_exponent, row_norms
 
 Projection = Callable[[Column, Column], None]

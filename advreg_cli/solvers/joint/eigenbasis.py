@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...arrays import Matrix, Vector
+from ...array_types import Matrix, Vector
 from ...attacks import row_norms
 from ..problem import Family
 

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 import scipy
 
-from ...arrays import Column, Matrix, Vector
+from ...array_types import Column, Matrix, Vector
 from ...attacks import row_norms
 from ..face import DAMPING
 from ..norm_models import TIE

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Column, Vector
+from ...array_types import Column, Vector
 from ..fit import Fit
 from ..problem import Family
 from .eigenbasis import Eigenbasis

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ...arrays import Column, Matrix, Vector
+from ...array_types import Column, Matrix, Vector
 from ..newton_system import weighted_gram
 from ..norm_models import norm_model
 from .eigenbasis import Eigenbasis

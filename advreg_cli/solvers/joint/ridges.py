@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Column, Matrix, Vector
+from ...array_types import Column, Matrix, Vector
 from ...attacks import MEAN_ABS_NORMAL, attacked_risk, norm
 from ..problem import Family
 from .eigenbasis import Eigenbasis

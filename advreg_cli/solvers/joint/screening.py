@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Column, Matrix, Vector
+from ...array_types import Column, Matrix, Vector
 from .eigenbasis import Eigenbasis
 from .splitting import Guess, row_blocks
 

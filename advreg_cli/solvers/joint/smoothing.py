@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 import scipy
 
-from ...arrays import Matrix
+from ...array_types import Matrix
 from .faces import Faces
 from .penalties import Terms
 

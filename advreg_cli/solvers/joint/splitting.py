@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ...arrays import Column, Matrix, Vector
+from ...array_types import Column, Matrix, Vector
 from ..problem import Family
 from .balls import Projection, on_ball, on_box
 from .eigenbasis import Eigenbasis

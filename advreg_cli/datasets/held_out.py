@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
+from ..fitting.scales import column_scales
 from ..parameters import AsWord, Count, Positive
-from ..solvers.scales import column_scales
 from .base import DataModel
 from .sample import Sample
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ..arrays import Column, Vector
-from ..config.selection import Interval
-from ..reading import read_number, read_word
+from ..array_types import Column, Vector
+from ..parsing import read_number, read_word
 from .columns import ATTACK, THEORY
 from .quantities import DERIVED, depends_on_attack, is_predicted
+from .selection import Interval
 
 
 class Summary(NamedTuple):

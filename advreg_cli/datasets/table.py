@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, ValidationInfo
 from pydantic.json_schema import SkipJsonSchema
 
-from ..arrays import Matrix, Vector
-from ..datasets.rows import RowsModel
+from ..array_types import Matrix, Vector
 from ..errors import InputError
 from ..parameters import AsWord
 from ..tables.options import ReadOptions
+from .held_out import RowsModel
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 

@@ -1,4 +1,4 @@
-"""Array types, and the checks that public functions apply to their arguments."""
+"""The checks that public functions apply to their arguments."""
 
 import math
 from typing import Any
@@ -6,11 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .array_types import Matrix, Vector
 from .errors import InputError
-
-Vector = NDArray[np.float64]
-Matrix = NDArray[np.float64]
-Column = NDArray[Any]
 
 TINIEST = 1e-75
 

@@ -1,6 +1,7 @@
 """Numbers and words as people type them."""
 
 import math
+import re
 from typing import Any
 
 INFINITY_SPELLINGS = {"∞", ".inf", "+.inf", "+∞", "infty"}
@@ -35,3 +36,8 @@ def read_word(value: Any) -> Any:
 def number_text(number: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(number)).removesuffix(".0")
+
+
+def natural_order(name: str) -> list[str]:
+    """Sorts fig2 before fig10, and both before figS1."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]

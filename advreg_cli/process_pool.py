@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
-from ..errors import AdvregError
-from .estimates import machine_memory, process_memory
+from .errors import AdvregError
+from .memory import machine_memory, process_memory
 
 T = TypeVar("T")
 RESUME_HINT = "Finished fits are kept: the same command goes on from there."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Matrix, Vector
+from ..array_types import Matrix, Vector
 
 
 def column_scales(X: Matrix) -> Vector:

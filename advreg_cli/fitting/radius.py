@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Column, Matrix, Vector
+from ..array_types import Column, Matrix, Vector
 from ..attacks import MEAN_ABS_NORMAL, attacked_risk, dual_exponent, row_norms
 from ..errors import InputError
-from .adversarial import Trainer
-from .design import Design
-from .fit import Fit
+from ..solvers.adversarial import Trainer
+from ..solvers.design import Design
+from ..solvers.fit import Fit
 from .scales import column_scales
 
 NOISE_DRAWS = 200
