@@ -1,6 +1,6 @@
 """Names for the kinds of array that the package passes around."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,3 +13,8 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 # One column of a table, of numbers or of text.
 Column = NDArray[Any]
+
+# scipy ships no types, and naming its class here would import it for every command.
+SparseMatrix: TypeAlias = Any
+# The inputs X, shape (n, m): dense, or a scipy.sparse matrix.
+DataMatrix: TypeAlias = Matrix | SparseMatrix

@@ -1,25 +1,38 @@
 """Dual norms, the worst perturbation of an input, and the adversarial risk."""
 
 import math
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
-from .array_types import Matrix, Vector
+from .array_types import DataMatrix, Matrix, SparseMatrix, Vector
 from .errors import InputError
-from .input_checks import finite_array, number_at_least, regression_data
+from .input_checks import (
+    column_budgets,
+    finite_array,
+    is_sparse,
+    number_at_least,
+    regression_data,
+    require_memory,
+    row_weights,
+)
 
+# E|G| for a standard normal G.
 MEAN_ABS_NORMAL = math.sqrt(2 / math.pi)
 
+Numbers = TypeVar("Numbers", float, Vector)
 
-def dual_exponent(p: Any) -> float:
+
+def dual_exponent(p: float) -> float:
     """The q with 1/p + 1/q = 1."""
     p = number_at_least("p", p, 1, infinite=True)
     return math.inf if p == 1 else 1.0 if math.isinf(p) else p / (p - 1)
 
 
 def norm(vector: Vector, q: float) -> float:
+    """The ℓq norm of one vector."""
     return float(row_norms(vector, q))
 
 
@@ -33,12 +46,13 @@ def row_norms(rows: Matrix, q: float) -> Vector:
     largest = np.maximum.reduce(size, axis=-1)
     if math.isinf(q):
         return largest
-    return largest * np.add.reduce((size / (largest + (largest == 0))[..., None]) ** q, axis=-1) ** (1 / q)
+    relative = size / np.where(largest > 0, largest, 1.0)[..., None]
+    return largest * np.add.reduce(relative**q, axis=-1) ** (1 / q)
 
 
-def attacked_risk(risk: Any, mean_abs_error: Any, reach: Any) -> Any:
-    """E(|e| + reach)², Eq. (7), where reach = δ‖β̂‖_q is how far an attack moves a prediction."""
-    return risk + reach * (2 * mean_abs_error + reach)
+def attacked_risk(risk: Numbers, mean_abs_error: Numbers | float, shift: Numbers | float) -> Numbers:
+    """E(|e| + shift)², Eq. (7), where shift = δ‖β̂‖_q is how far an attack moves a prediction."""
+    return risk + shift * (2 * mean_abs_error + shift)
 
 
 def gaussian_abs_error(variance: float, mean: float = 0.0) -> float:
@@ -60,27 +74,106 @@ def steepest_direction(coef: Vector, p: float) -> Vector:
 
 
 def adversarial_risk(
-    X: ArrayLike, y: ArrayLike, coef: ArrayLike, *, p: float, delta: float, intercept: float = 0.0
+    X: ArrayLike | SparseMatrix,
+    y: ArrayLike,
+    coef: ArrayLike,
+    *,
+    p: float,
+    delta: float,
+    intercept: float = 0.0,
+    budget: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
 ) -> float:
-    """Mean of (|y − x·coef − intercept| + δ‖coef‖_q)² over the rows: the squared error under
-    the worst perturbation of each row with ‖Δx‖_p ≤ δ (Lemma 1)."""
-    errors, weights = _errors(X, y, coef, intercept)
-    reach = number_at_least("delta", delta, 0) * norm(weights, dual_exponent(p))
-    return float(attacked_risk(np.mean(errors**2), np.mean(np.abs(errors)), reach))
+    """The mean squared error of a linear model when an attacker moves each row as harmfully as it can.
+
+    An attack has ‖Δx / budget‖_p ≤ δ. The result is the mean over the rows of
+    (|y − x·coef − intercept| + δ‖budget ∘ coef‖_q)², where 1/p + 1/q = 1 (Lemma 1 of the paper).
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (n, m)
+        The inputs.
+    y : array of shape (n,)
+        The target.
+    coef : array of shape (m,)
+        The model's coefficients.
+    p : float
+        The norm of the attack, from 1 to infinity.
+    delta : float
+        The radius of the attack.
+    intercept : float, default=0
+        The model's intercept.
+    budget : array of shape (m,), optional
+        How far the attacker can move each column at δ = 1. A budget of 0 fixes the column. The default is 1 for all.
+    sample_weight : array of shape (n,), optional
+        The weight of each row in the mean.
+
+    Returns
+    -------
+    float
+        The adversarial risk on these rows.
+
+    Examples
+    --------
+    The model is exact, and the attacker moves its prediction by 0.5·2 + 0·3 = 1.
+
+    >>> adversarial_risk([[1, 1]], [5], [2, 3], p=np.inf, delta=1, budget=[0.5, 0])
+    1.0
+    """
+    errors, coefficients, budgets = _errors(X, y, coef, intercept, budget)
+    shift = number_at_least("delta", delta, 0) * norm(budgets * coefficients, dual_exponent(p))
+    return float(np.average((np.abs(errors) + shift) ** 2, weights=row_weights(sample_weight, len(errors))))
 
 
 def worst_perturbation(
-    X: ArrayLike, y: ArrayLike, coef: ArrayLike, *, p: float, delta: float, intercept: float = 0.0
-) -> Matrix:
-    """The Δx, shaped like X, that attains `adversarial_risk`."""
-    errors, weights = _errors(X, y, coef, intercept)
+    X: ArrayLike | SparseMatrix,
+    y: ArrayLike,
+    coef: ArrayLike,
+    *,
+    p: float,
+    delta: float,
+    intercept: float = 0.0,
+    budget: ArrayLike | None = None,
+) -> DataMatrix:
+    """The change to each row that does a linear model the most harm.
+
+    Parameters
+    ----------
+    X, y, coef, p, delta, intercept, budget
+        As in `adversarial_risk`.
+
+    Returns
+    -------
+    array or sparse matrix of shape (n, m)
+        The Δx for which the mean squared error on X + Δx is the adversarial risk. It is sparse if X is, with an
+        entry in every row for each column that the attack moves.
+
+    Examples
+    --------
+    The prediction is too low, so the attacker lowers it further.
+
+    >>> worst_perturbation([[1, 1]], [9], [2, -3], p=np.inf, delta=0.1)
+    array([[-0.1,  0.1]])
+    """
+    errors, coefficients, budgets = _errors(X, y, coef, intercept, budget)
     delta = number_at_least("delta", delta, 0)
-    return np.outer(np.where(errors >= 0, -delta, delta), steepest_direction(weights, p))
+    lengths = np.where(errors >= 0, -delta, delta)
+    direction = budgets * steepest_direction(budgets * coefficients, p)
+    if not is_sparse(X):
+        return np.outer(lengths, direction)
+    moved = np.count_nonzero(direction)
+    require_memory(16 * len(lengths) * int(moved), f"moving {moved:,} columns in each of {len(lengths):,} rows")
+    return scipy.sparse.csr_array(lengths[:, None]) @ scipy.sparse.csr_array(direction[None, :])
 
 
-def _errors(X: ArrayLike, y: ArrayLike, coef: ArrayLike, intercept: float) -> tuple[Vector, Vector]:
+def _errors(
+    X: ArrayLike | SparseMatrix, y: ArrayLike, coef: ArrayLike, intercept: float, budget: ArrayLike | None
+) -> tuple[Vector, Vector, Vector]:
+    """The model's error on each row, with its checked coefficients and budgets."""
     inputs, target = regression_data(X, y)
-    weights = finite_array("coef", coef, 1)
-    if len(weights) != inputs.shape[1]:
-        raise InputError(f"X has {inputs.shape[1]} columns but coef has {len(weights)} values.")
-    return target - inputs @ weights - intercept, weights
+    coefficients, columns = finite_array("coef", coef, 1), inputs.shape[1]
+    if len(coefficients) != columns:
+        raise InputError(f"X has {columns} columns but coef has {len(coefficients)} values.")
+    budgets = column_budgets(budget, columns)
+    errors = target - inputs @ coefficients - number_at_least("intercept", intercept, -math.inf)
+    return errors, coefficients, np.ones(columns) if budgets is None else budgets
