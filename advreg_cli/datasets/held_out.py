@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -12,6 +13,11 @@ from ..fitting.scales import column_scales
 from ..parameters import AsWord, Count, Positive
 from .base import DataModel
 from .sample import Sample
+
+# At this degree the polynomial in `_cosine_in_place` is as exact as the rounded angles that it is given.
+COSINE_DEGREE = 9
+# So many numbers stay in the processor's cache during all the passes of Horner's rule.
+COSINE_BLOCK = 32_768
 
 
 class RowsModel(DataModel):
@@ -56,13 +62,46 @@ class RowsModel(DataModel):
             X -= X[: self.n].mean(axis=0)
             y -= y[: self.n].mean()
         if self.features == "fourier":
-            X = X @ rng.normal(scale=math.sqrt(2 * self.gamma), size=(X.shape[1], self.m))
-            X += rng.uniform(0, 2 * math.pi, self.m)
-            np.cos(X, out=X)
-            X *= math.sqrt(2 / self.m)
+            X = fourier_features(X, self.m, self.gamma, rng)
         sample = Sample.held_out(np.ascontiguousarray(X), y, self.n)
         return lambda model: sample
 
     def draw_entries(self) -> float:
         length, width = self.shape()
         return length * (self.m + width)
+
+
+def fourier_features(X: Matrix, m: int, gamma: float, rng: np.random.Generator) -> Matrix:
+    """The m features √(2/m)·cos(w·x + b) of each row, whose inner products tend to exp(−gamma·‖x − x′‖²)."""
+    frequencies = rng.normal(scale=math.sqrt(2 * gamma), size=(X.shape[1], m))
+    phases = rng.uniform(0, 2 * math.pi, m)
+    features = np.column_stack([X, np.ones(len(X))]) @ (np.vstack([frequencies, phases]) / (2 * math.pi))
+    _cosine_in_place(features.reshape(-1), amplitude=math.sqrt(2 / m))
+    return features
+
+
+def _cosine_in_place(turns: Vector, amplitude: float) -> None:
+    """Replace each t by amplitude·cos(2πt), to about 1e-14.
+
+    `np.cos` takes doubles one at a time, which would be nearly all the cost of a sweep over Fourier features.
+    A polynomial runs on the processor's vector instructions, and is three times as fast.
+    """
+    constant, *middle, leading = amplitude * _cosine_coefficients()
+    for start in range(0, len(turns), COSINE_BLOCK):
+        block = turns[start : start + COSINE_BLOCK]
+        squares = block - np.rint(block)
+        squares *= squares
+        np.multiply(squares, leading, out=block)
+        for coefficient in reversed(middle):
+            block += coefficient
+            block *= squares
+        block += constant
+
+
+@cache
+def _cosine_coefficients() -> Vector:
+    """cos(2πt) as a polynomial in t², for |t| ≤ 1/2, from the constant term upwards."""
+    series = np.polynomial.Chebyshev.interpolate(
+        lambda square: np.cos(2 * math.pi * np.sqrt(square)), COSINE_DEGREE, domain=[0, 0.25]
+    )
+    return series.convert(kind=np.polynomial.Polynomial).coef
