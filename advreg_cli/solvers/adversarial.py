@@ -158,3 +158,17 @@ def _centre(values: Matrix, overwrite: bool) -> tuple[Matrix, Vector]:
     mean = centred.mean(axis=0)
     centred -= mean
     return centred, first + mean
+
+
+class AdversarialSolver(Trainer):
+    def __init__(
+        self, design: Design, y: Vector, p: float, fixed: Matrix | None = None, weights: Vector | None = None
+    ) -> None:
+        if weights is not None or (fixed is not None and (fixed.shape[1] > 1 or (fixed != 1).any())):
+            raise NotImplementedError("row weights and fixed columns")
+        super().__init__(design, y, p, fixed is not None and fixed.shape[1] == 1)
+        self.fixed_columns_fit_exactly = self.intercept and not self.y.any()
+
+    def fit(self, delta: float, start: Fit | None = None) -> Fit:
+        fit = super().fit(delta)
+        return replace(fit, intercept=0.0, fixed_coef=np.full(int(self.intercept), fit.intercept))

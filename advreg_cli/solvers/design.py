@@ -16,11 +16,19 @@ SINGULAR_BELOW = 1e-11
 class Design:
     """X, shape (n, m). No m × m matrix is formed when m > n."""
 
-    def __init__(self, X: Matrix) -> None:
-        self.X = X
+    def __init__(self, X: Matrix, offsets: Vector | None = None) -> None:
+        if not isinstance(X, np.ndarray):
+            X = X.toarray()
+        self.X = X if offsets is None else X - offsets
         self.n, self.m = X.shape
         self.wide = self.m > self.n
         self._factored: tuple[float, Matrix, float] | None = None
+
+    def times(self, coef: Vector) -> Vector:
+        return self.X @ coef
+
+    def transposed_times(self, u: Vector) -> Vector:
+        return self.X.T @ u
 
     @cached_property
     def row_gram(self) -> Matrix:

@@ -22,6 +22,7 @@ class Fit:
     gap: float = math.nan
     solver: str = "closed form"
     dual: Vector = field(default_factory=lambda: np.empty(0), repr=False)
+    fixed_coef: Vector = field(default_factory=lambda: np.empty(0), repr=False)
 
     def predict(self, X: ArrayLike) -> Vector:
         return np.asarray(X, dtype=float) @ self.coef + self.intercept

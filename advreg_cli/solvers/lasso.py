@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import scipy
@@ -10,6 +11,7 @@ import scipy
 from ..array_types import Matrix, Vector
 from ..attacks import norm
 from ..errors import FitError
+from .adversarial import AdversarialSolver
 from .design import Design
 from .fit import Fit
 from .interpolation import min_l1_norm
@@ -127,3 +129,13 @@ class LassoPath:
         dual = residual / max(1.0, norm(residual @ X, math.inf) / (n * penalty / 2))
         gap = relative_gap(objective, float(dual @ (2 * y - dual)) / n, float(y @ y) / n)
         return Fit(coef, 0.0, objective, gap, "LARS", dual)
+
+
+class LassoSolver:
+    def __init__(self, design: Design, y: Vector, fixed: Matrix | None = None, weights: Vector | None = None) -> None:
+        self.centred = AdversarialSolver(design, y, math.inf, fixed, weights)
+        self.zero_penalty = LassoPath(self.centred.design, self.centred.y, []).zero_penalty
+
+    def fit(self, penalty: float, start: Fit | None = None) -> Fit:
+        fit = self.centred.uncentre(LassoPath(self.centred.design, self.centred.y, [penalty]).fit(penalty))
+        return replace(fit, intercept=0.0, fixed_coef=np.full(int(self.centred.intercept), fit.intercept))
