@@ -1,92 +1,288 @@
-"""One column's cells as numbers or as categories."""
+"""What one column of a sheet holds, and its cells as numbers or as categories."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from ..array_types import Column, Vector
-from ..parsing import number_text
+from ..array_types import Column, Indices, Mask, Vector
+from ..csv_output import unguarded_text
+from .notation import AMBIGUOUS, MARK_NAMES, OTHER_MARK, Notation, looks_like_number, parse_numbers
 from .options import MISSING, tidy
-from .sheet import Sheet
+from .sheet import HEADER, Sheet
 
-NUMBER = r"^[-+]?(\d+{0}?\d*|{0}\d+)([eE][-+]?\d+)?$"
-TRUTHS = {"true": "1", "false": "0"}
+LARGEST_NUMBER = 1e100
+# Up to here a float holds every whole number exactly.
+LARGEST_EXACT_INTEGER = 2**53
+
+TRUTHS = {"true": 1.0, "false": 0.0}
+# Beside one of these, NA is North America and not a missing value.
+REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
+
+# The reader of workbooks puts this in place of a formula that has no saved value.
+UNSAVED_FORMULA = "#FORMULA!"
+SPREADSHEET_ERROR = re.compile(r"#(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR|FORMULA)!|#NAME\?|#{4,}|Err:5\d\d")
+
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[.]?"
+_TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[-+]\d\d:?(\d\d)?)?"
+_DAYS = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?",  # 2024-01-31
+    r"\d\d?[-/]\d\d?[-/](\d\d|\d{4})|\d\d?[.]\d\d?[.](\d\d|\d{4})",  # 1/31/24, 31.01.2024
+    rf"(\d\d?[-. ]*)?{_MONTH}[-, ]*(\d\d?(st|nd|rd|th)?[-, ]+)?(\d\d|\d{{4}})",  # 31 Jan 2024, Jan 31, 2024, Jan-24
+    r"(19|20)\d\d([-/](0[1-9]|1[0-2])|[- ]?q[1-4])",  # 2024-01, 2024Q1
+)
+DATE = re.compile(rf"({'|'.join(_DAYS)})([t, ]+{_TIME})?|{_TIME}", re.IGNORECASE)
+# A number with something short around it: 72 m2, <0.5, (12.5), 12.5-. Not a range such as 18-24, nor 1st.
+QUANTITY = re.compile(r"[<>~≈(]? ?[-+−$€£¥₹]{0,2}\d[\d.,]*( ?[^\W\d][\w/²³]{0,4}| ?[-)%*°]\w?)?")
+# A column with fewer distinct quantities than this is taken for categories: 36 months, 60 months.
+FEWEST_QUANTITIES = 10
+
+
+class Kind(Enum):
+    """What a column holds, missing values aside."""
+
+    EMPTY = auto()
+    NUMBERS = auto()  # TRUE and FALSE count as 1 and 0
+    SPOILED_NUMBERS = auto()  # meant as numbers, but some cell cannot be read as one
+    WORDS = auto()
+    DATES = auto()  # or times
+    OTHER = auto()  # bytes, lists and the like
+
+
+class Contents(NamedTuple):
+    """The kind of a column and, for spoiled numbers, the first row that is not a number."""
+
+    kind: Kind
+    stray_row: int | None = None
+
+
+class Labels(NamedTuple):
+    """The distinct `texts` of a column in order of appearance, and each row's position among them: −1 if missing."""
+
+    codes: Indices
+    texts: list[str]
+
+
+def contents(sheet: Sheet, position: int) -> Contents:
+    """What the column at `position` holds. Text is judged by what at least half of its cells look like."""
+    column = sheet.columns[position]
+    if column.null_count == len(column):
+        return Contents(Kind.EMPTY)
+    if is_numeric(column):
+        return Contents(Kind.NUMBERS)
+    if pa.types.is_temporal(column.type):
+        return Contents(Kind.DATES)
+    if not is_text(column):
+        return Contents(Kind.OTHER)
+
+    codes, distinct = _distinct(column)
+    counts = np.bincount(codes, minlength=len(distinct))
+    filled = {text: count for text, count in zip(distinct, counts.tolist(), strict=True) if text not in MISSING}
+    if not filled:
+        return Contents(Kind.EMPTY)
+    if all(text.casefold() in TRUTHS for text in filled):
+        return Contents(Kind.NUMBERS)
+    if any(map(SPREADSHEET_ERROR.fullmatch, filled)) or _are_meant_as_numbers(filled):
+        stray_row = _parse(column, sheet.notation)[1]
+        return Contents(Kind.NUMBERS) if stray_row is None else Contents(Kind.SPOILED_NUMBERS, stray_row)
+    dates = sum(count for text, count in filled.items() if DATE.fullmatch(text))
+    return Contents(Kind.DATES if 2 * dates >= sum(filled.values()) else Kind.WORDS)
+
+
+def numbers(sheet: Sheet, position: int, *, is_target: bool = False) -> Vector:
+    """Each cell as a number, and NaN where a value is missing. Any other cell raises an error that names it."""
+    column = sheet.columns[position]
+    if is_numeric(column):
+        values = as_floats(column)
+    else:
+        values, stray_row = _parse(_as_text(sheet, position), sheet.notation)
+        if stray_row is not None:
+            raise sheet.error(stray_row, position, *_explain_stray(sheet, stray_row, position, is_target))
+    largest = np.fmax.reduce(np.abs(values), initial=0)
+    if largest > LARGEST_NUMBER:
+        row = int(np.argmax(np.abs(values) > LARGEST_NUMBER))
+        raise sheet.error(row, position, f"{values[row]:g} is not a finite number below 1e100", "Correct the cell.")
+    if largest >= LARGEST_EXACT_INTEGER and not pa.types.is_floating(column.type):
+        _refuse_lost_digits(sheet, position, values)
+    return values
+
+
+def labels(sheet: Sheet, position: int, known: Sequence[str] = ()) -> Labels:
+    """The cells as categories, spelled the same in every format: 4.0 is 4, and TRUE is True.
+
+    A cell that means one of the `known` categories of a model gets the model's spelling.
+    """
+    codes, distinct = _distinct(_as_text(sheet, position))
+    decimal = sheet.notation.decimal if is_text(sheet.columns[position]) else "."
+    spellings = {_category(text, decimal): text for text in known}
+    if set(spellings) <= {"0", "1"}:
+        spellings |= {word: spellings[digit] for word, digit in (("False", "0"), ("True", "1")) if digit in spellings}
+    real_words = {"None", *known} - {""}
+    if REGIONS.intersection(distinct):
+        real_words.add("NA")
+
+    code_of: dict[str, int] = {}
+    new_codes = np.full(len(distinct), -1)
+    for code, text in enumerate(distinct):
+        if SPREADSHEET_ERROR.fullmatch(text):
+            raise sheet.error(int(np.argmax(codes == code)), position, *_explain_spreadsheet_error(text))
+        if text in real_words:
+            new_codes[code] = code_of.setdefault(text, len(code_of))
+        elif text not in MISSING:
+            category = _category(text, decimal)
+            new_codes[code] = code_of.setdefault(spellings.get(category, category), len(code_of))
+    return Labels(new_codes[codes], list(code_of))
+
+
+def texts(sheet: Sheet, position: int, known: Sequence[str] = ()) -> Column:
+    """The category of each row; empty where a value is missing."""
+    codes, distinct = labels(sheet, position, known)
+    return np.array([*distinct, ""], dtype=object)[codes]
+
+
+def blank(sheet: Sheet, position: int) -> Mask:
+    """True for each row whose value is missing."""
+    column = sheet.columns[position]
+    if is_numeric(column):
+        return np.isnan(as_floats(column))
+    if not is_text(column):
+        return as_floats(column.is_null()) == 1
+    codes, distinct = _distinct(column)
+    return np.array([text in MISSING and text != "None" for text in distinct], dtype=bool)[codes]
+
+
+def written(sheet: Sheet, row: int, position: int) -> str:
+    """One cell as text, for a message."""
+    cell = sheet.columns[position][row].as_py()
+    return "" if cell is None else str(cell).strip()
 
 
 def is_numeric(column: pa.ChunkedArray) -> bool:
-    kinds = (
-        pa.types.is_integer,
-        pa.types.is_floating,
-        pa.types.is_decimal,
-        pa.types.is_boolean,
-        pa.types.is_null,
-    )
-    return any(kind(column.type) for kind in kinds)
+    """Whether the file stores the column as numbers or truth values, and not as text."""
+    kind = column.type
+    return pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_boolean(kind)
 
 
-def _plain_numbers(column: pa.ChunkedArray) -> Vector:
-    """Missing values are NaN."""
+def is_text(column: pa.ChunkedArray) -> bool:
+    return pa.types.is_string(column.type)
+
+
+def as_floats(column: pa.ChunkedArray) -> Vector:
+    """A numeric column as a new array, with NaN for its nulls."""
     if column.type != pa.float64():
         column = column.cast(pa.float64(), safe=False)
     return np.concatenate([np.empty(0), *(chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks)])
 
 
-def _trimmed(sheet: Sheet, position: int) -> pa.ChunkedArray:
-    import pyarrow.compute as pc
-
-    try:
-        return pc.fill_null(pc.utf8_trim_whitespace(sheet.columns[position].cast(pa.string())), "")
-    except pa.ArrowException:
-        raise sheet.error(
-            -1, position, f"it holds {sheet.columns[position].type}", "Leave it out with --drop."
-        ) from None
-
-
-def texts(sheet: Sheet, position: int) -> Column:
-    """Each cell as text; empty where a value is missing."""
-    if is_numeric(column := sheet.columns[position]):
-        values, rows = np.unique(_plain_numbers(column), return_inverse=True)
-        return np.array(["" if value != value else number_text(value) for value in values.tolist()], dtype=object)[rows]
-    # Only an empty cell is missing here: "None" and "NA" may well name categories.
-    return np.array([tidy(cell) for cell in _trimmed(sheet, position).to_pylist()], dtype=object)
-
-
-def blank(sheet: Sheet, position: int) -> Column:
+def _as_text(sheet: Sheet, position: int) -> pa.ChunkedArray:
     column = sheet.columns[position]
-    if is_numeric(column):
-        return np.isnan(_plain_numbers(column)) if column.null_count else np.zeros(len(column), bool)
-    return np.zeros(len(column), bool) if pa.types.is_nested(column.type) else texts(sheet, position) == ""
+    try:
+        return column.cast(pa.string())
+    except pa.ArrowException:
+        problem = f"it holds values of the type {column.type}, which are neither numbers nor text"
+        raise sheet.error(HEADER, position, problem, f"Leave it out with --drop {sheet.names[position]!r}.") from None
 
 
-def numbers(sheet: Sheet, position: int, *, is_target: bool = False) -> Vector:
-    """Each cell as a number; NaN where a value is missing. Anything else is an error."""
-    column, name = sheet.columns[position], sheet.names[position]
-    if is_numeric(column):
-        values = _plain_numbers(column)
-    else:
-        import pyarrow.compute as pc
+def _distinct(column: pa.ChunkedArray) -> tuple[Indices, list[str]]:
+    """Each row's position among the distinct trimmed texts, and those texts. A null is an empty text."""
+    encoded = pc.utf8_trim_whitespace(column).combine_chunks().dictionary_encode(null_encoding="encode")
+    return np.from_dlpack(encoded.indices).astype(np.intp), [text or "" for text in encoded.dictionary.to_pylist()]
 
-        written = _trimmed(sheet, position)
-        cells = pc.replace_substring(written, "−", "-")
-        missing = pc.is_in(cells, pa.array(MISSING))
-        if pc.all(pc.or_(missing, pc.is_in(pc.utf8_lower(cells), pa.array(TRUTHS)))).as_py():
-            for word, digit in TRUTHS.items():
-                cells = pc.replace_substring(pc.utf8_lower(cells), word, digit)
-        readable = pc.match_substring_regex(cells, NUMBER.format(f"[{sheet.decimal}]"))
-        if (row := pc.index(pc.or_(readable, missing), False).as_py()) >= 0:
-            cell = written[row].as_py()
-            if set(cell) <= set("0123456789.,+- '\u00a0\u202f") and set(cell) & set(".,"):
-                hint = (
-                    f"The decimal mark is taken to be {sheet.decimal!r} (see --decimal); thousands marks are not read."
+
+def _category(text: str, decimal: str) -> str:
+    text = unguarded_text(tidy(text))
+    if text.casefold() in TRUTHS:
+        return text.capitalize()
+    # A leading zero marks a code, such as 007, whose spelling matters. So does a bare exponent, as in 2E5.
+    if re.fullmatch(rf"[-+]?(0|[1-9][0-9]*)([.{decimal}][0-9]+([eE][-+]?[0-9]{{1,3}})?|e[-+][0-9]{{1,3}})", text):
+        digits = f"{Decimal(text.replace(',', '.')):f}"
+        text = digits.rstrip("0").removesuffix(".") if "." in digits else digits
+    return "0" if text == "-0" else text
+
+
+def _are_meant_as_numbers(counts: dict[str, int]) -> bool:
+    """Whether half of the cells are numbers, or numbers with a unit."""
+    half = sum(counts.values()) / 2
+    found = 0
+    for text, count in counts.items():
+        if looks_like_number(text) or (len(counts) >= FEWEST_QUANTITIES and QUANTITY.fullmatch(text)):
+            found += count
+            if found >= half:
+                return True
+    return False
+
+
+def _parse(column: pa.ChunkedArray, notation: Notation) -> tuple[Vector, int | None]:
+    """A column of text as numbers, and the first row that is neither a number nor missing."""
+    cells = pc.utf8_trim_whitespace(column).combine_chunks()
+    missing = pc.or_(cells.is_null(), pc.is_in(cells, pa.array(MISSING)))
+    cells = pc.if_else(missing, None, cells)
+    truths = pc.index_in(pc.utf8_lower(cells), pa.array(["false", "true"]))
+    parsed = truths if truths.null_count == cells.null_count else parse_numbers(cells, notation)
+    stray_row = pc.index(pc.or_(missing, parsed.is_valid()), False).as_py()
+    return as_floats(pa.chunked_array([parsed])), stray_row if stray_row >= 0 else None
+
+
+def _explain_stray(sheet: Sheet, row: int, position: int, is_target: bool) -> tuple[str, str]:
+    """Why a cell is not a number, and what the user can do."""
+    cell, name, notation = written(sheet, row, position), sheet.names[position], sheet.notation
+    if SPREADSHEET_ERROR.fullmatch(cell):
+        return _explain_spreadsheet_error(cell)
+    problem = f"expected a number, found {cell[:60]!r}"
+    if looks_like_number(cell):
+        return _explain_notation(sheet.columns[position], cell, notation)
+    if is_target:
+        return problem, "Correct the cell: the target must hold numbers."
+    kind = contents(sheet, position).kind
+    if kind is Kind.WORDS:
+        return problem, f"If it holds categories, give --encode {name!r}; or leave it out with --drop {name!r}."
+    return problem, f"Correct the cell, or leave the column out with --drop {name!r}."
+
+
+def _explain_notation(column: pa.ChunkedArray, cell: str, notation: Notation) -> tuple[str, str]:
+    """For a number that is written in another way than the rest. Only an option that reads the column is offered."""
+    problem = f"expected a number, found {cell[:60]!r}"
+    marks = [notation.decimal] if notation.certain else [notation.decimal, OTHER_MARK[notation.decimal]]
+    remedies = []
+    for mark in marks:
+        stated = Notation(mark, certain=True, grouped=True)
+        if _parse(column, stated)[1] is None:
+            value = parse_numbers(pa.array([cell]), stated)[0].as_py()
+            remedies.append(f"--decimal {MARK_NAMES[mark]} to read it as {value:.15g}")
+    if remedies:
+        if re.search(AMBIGUOUS, cell):
+            problem += f", where {OTHER_MARK[notation.decimal]!r} may be a decimal mark or a thousands mark"
+        return problem, f"Give {', or '.join(remedies)}."
+    return (
+        f"{problem}, which is not written like the other numbers",
+        f"Write them all with a decimal {MARK_NAMES[notation.decimal]}, and with the same % or currency sign or none.",
+    )
+
+
+def _explain_spreadsheet_error(cell: str) -> tuple[str, str]:
+    if cell == UNSAVED_FORMULA:
+        return (
+            "this formula has no saved value",
+            "Open the workbook in a spreadsheet program and save it, which computes the formulas.",
+        )
+    return f"the cell holds the spreadsheet error {cell}", "Correct the cell, or empty it."
+
+
+def _refuse_lost_digits(sheet: Sheet, position: int, values: Vector) -> None:
+    """Whole numbers of 17 digits and more are rounded. That matters if they differ only in their last digits."""
+    rounding = np.spacing(np.nanmax(np.abs(values)))
+    if np.nanmax(values) - np.nanmin(values) < 1e6 * rounding:
+        for row in np.flatnonzero(~np.isnan(values)).tolist():
+            cell = written(sheet, row, position)
+            if cell.lstrip("+-").isdecimal() and int(cell) != int(values[row]):
+                raise sheet.error(
+                    row,
+                    position,
+                    f"{cell} has too many digits to be told from the other numbers of its column",
+                    f"Subtract a constant from the column, or leave it out with --drop {sheet.names[position]!r}.",
                 )
-            elif is_target:
-                hint = "Correct the cell: the target must hold numbers."
-            elif pc.any(readable).as_py():
-                hint = f"Correct the cell, or leave the column out with --drop {name!r}."
-            else:
-                hint = f"If it holds categories, give --encode {name!r}; or leave it out with --drop {name!r}."
-            raise sheet.error(row, position, f"expected a number, found {cell[:60]!r}", hint)
-        values = _plain_numbers(pc.if_else(missing, None, pc.replace_substring(cells, ",", ".")))
-    if np.fmax.reduce(np.abs(values), initial=0) > 1e100:
-        row = int(np.argmax(np.abs(values) > 1e100))
-        raise sheet.error(row, position, f"{values[row]:g} is not a finite number below 1e100", "Correct the cell.")
-    return values

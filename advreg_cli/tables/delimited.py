@@ -14,6 +14,7 @@ import pyarrow.csv
 
 from ..errors import InputError
 from .layout import NUMBER, Row, decimal_mark, find_layout, rows_of
+from .notation import Notation
 from .options import MISSING, ReadOptions, name_key
 from .sheet import Sheet, check_size
 
@@ -52,7 +53,7 @@ class DelimitedFile:
             columns = self._columns(numeric)
         except pa.ArrowInvalid:
             columns = self._columns_as_text()
-        sheet = Sheet(self.path, [name.strip() for name in names], columns, self._locate, self.decimal)
+        sheet = Sheet(str(self.path), [name.strip() for name in names], columns, self._locate, Notation(self.decimal))
         self._refuse_swallowed_rows(sheet)
         if self.layout.titles:
             sheet.notes.append(

@@ -34,7 +34,7 @@ def read_sheet(path: Path, target: str, options: ReadOptions) -> Sheet:
     if kind in (".parquet", ".pq", ".npz"):
         names, columns = _npz(path) if kind == ".npz" else _parquet(path)
         return Sheet(
-            path,
+            str(path),
             [name.strip() for name in names],
             columns,
             lambda row: f"row {row + 1}" if row >= 0 else "header",

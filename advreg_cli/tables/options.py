@@ -1,4 +1,4 @@
-"""How to read a table, and the limits on its size."""
+"""How to read a table, the limits on its size, and how names are compared."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -9,17 +9,45 @@ MOST_CELLS = 250_000_000
 MOST_COLUMNS = 200_000
 MOST_CATEGORIES = 1_000
 
-MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "null", "NULL", "None", "?"]
+# How spreadsheets, R, pandas, SAS, Stata and databases write a missing value.
+MISSING = (
+    *("", ".", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>"),
+    *("NaN", "nan", "NAN", "-nan", "NaT", "null", "Null", "NULL", "\\N", "None"),
+)
 
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """What the user has said about a table. Each field is an option of `advreg fit`.
+
+    Parameters
+    ----------
+    drop : tuple of str
+        Columns to leave out.
+    encode : tuple of str
+        Columns that hold categories, even if they look like numbers.
+    drop_missing : bool
+        Leave out the rows that have a missing value.
+    decimal : {"auto", "point", "comma"}
+        The decimal mark of numbers that are written as text.
+    encoding : str
+        The encoding of a text file.
+    sheet : str
+        The sheet of a workbook. By default it is the one that has the wanted columns.
+    no_header : bool
+        The first row holds values, and the columns are called column1, column2, and so on.
+    fill_missing : bool
+        Fill missing numbers from the training rows, and make a blank a category of its own.
+    """
+
     drop: tuple[str, ...] = ()
     encode: tuple[str, ...] = ()
     drop_missing: bool = False
     decimal: str = "auto"
     encoding: str = "utf-8"
     sheet: str = ""
+    no_header: bool = False
+    fill_missing: bool = False
 
 
 def name_key(name: str) -> str:
@@ -33,4 +61,6 @@ def tidy(text: str) -> str:
 
 
 def some(names: Sequence[str]) -> str:
-    return ", ".join(map(repr, names[:8])) + f" and {len(names) - 8} more" * (len(names) > 8)
+    """The first few names for a message, and a count of the rest."""
+    shown = ", ".join(map(repr, names[:8]))
+    return f"{shown} and {len(names) - 8} more" if len(names) > 8 else shown

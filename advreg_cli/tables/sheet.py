@@ -2,45 +2,98 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
 
 from ..errors import InputError, suggest
+from .notation import Notation
 from .options import MOST_CELLS, MOST_COLUMNS, name_key
+
+# Stands for the header where a row is asked for.
+HEADER = -1
 
 
 @dataclass
 class Sheet:
-    """`locate` names the place of a row, and of the header for −1: "line 14"."""
+    """The columns of a table, in whatever format it came. The module `cells` turns them into numbers or categories.
 
-    path: Path
+    Parameters
+    ----------
+    source : str
+        The name of the file, as messages begin.
+    names : list of str
+        The name of each column.
+    columns : list of pyarrow.ChunkedArray
+        The cells of each column.
+    locate : callable
+        Names the place of a row, or of the `HEADER`, as the user would look for it: "line 14".
+    notation : Notation
+        How the cells of text write numbers.
+    notes : list of str
+        What was left out on the way, for the user to read.
+    """
+
+    source: str
     names: list[str]
     columns: list[pa.ChunkedArray]
     locate: Callable[[int], str]
-    decimal: str = "."
+    notation: Notation = field(default_factory=Notation)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def path(self) -> str:
+        return self.source
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
     def error(self, row: int, column: int, problem: str, hint: str) -> InputError:
+        """An error that names the file, the row and the column."""
         name = repr(self.names[column]) if self.names[column] else column + 1
-        return InputError(f"{self.path}, {self.locate(row)}, column {name}: {problem}.", hint)
+        return InputError(f"{self.source}, {self.locate(row)}, column {name}: {problem}.", hint)
+
+    def has(self, name: str) -> bool:
+        """Whether some column answers to `name`."""
+        return bool(self._matches(name))
 
     def find(self, name: str) -> int:
         """The position of a column: by its exact name, or else whatever the letter case and spacing."""
-        found = [i for i, own in enumerate(self.names) if own == name.strip()] or [
-            i for i, own in enumerate(self.names) if name_key(own) == name_key(name)
-        ]
-        if len(found) > 1:
-            raise self.error(-1, found[1], f"{name!r} could also mean {self.names[found[0]]!r}", "Give the exact name.")
+        found = self._matches(name)
         if not found:
-            raise InputError(f"{self.path}, {self.locate(-1)}: there is no column {name!r}.", suggest(name, self.names))
+            place = f"{self.source}, {self.locate(HEADER)}"
+            raise InputError(f"{place}: there is no column {name!r}.", suggest(name, self.names))
+        if len(found) > 1:
+            problem = f"{name!r} could also mean {self.names[found[0]]!r}"
+            raise self.error(HEADER, found[1], problem, "Give the exact name.")
         return found[0]
 
+    def _matches(self, name: str) -> list[int]:
+        alike = self._positions.get(name_key(name), [])
+        if not alike and name.strip().isdecimal():
+            alike = self._positions.get(numbered_name(int(name) - 1), [])
+        return [position for position in alike if self.names[position] == name.strip()] or alike
 
-def check_size(path: Path, rows: float, columns: int) -> None:
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for position, name in enumerate(self.names):
+            positions.setdefault(name_key(name), []).append(position)
+        return positions
+
+
+def numbered_name(position: int) -> str:
+    """The name of a column in a table without a header."""
+    return f"column{position + 1}"
+
+
+def check_size(source: str | Path, rows: float, columns: int) -> None:
+    """Refuses a table that is past the limits. Call it before the cells are in memory."""
     if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
         raise InputError(
-            f"{path}: about {rows:,.0f} rows × {columns:,} columns is past the limit of {MOST_CELLS:,} cells "
+            f"{source}: about {rows:,.0f} rows × {columns:,} columns is past the limit of {MOST_CELLS:,} cells "
             f"and {MOST_COLUMNS:,} columns.",
             "Use a part of the table.",
         )
