@@ -40,6 +40,8 @@ class DataModel(Component):
     only_estimators: ClassVar[tuple[str, ...]] = ()
     # False if the attacker acts elsewhere. `population` then describes `Sample.attacked_design`.
     attacks_features: ClassVar[bool] = True
+    # Keys that have no effect unless the config has an attack.
+    attack_keys: ClassVar[frozenset[str]] = frozenset()
 
     n: Count = Field(description="Training rows.")
     m: Count = Field(0, description="Features. Give this or `ratio`.")
@@ -83,6 +85,26 @@ class DataModel(Component):
 
     def population(self) -> Population:
         raise NoTheory(f"there is no theory for {self.label} data")
+
+    def idle_keys(self) -> dict[str, str]:
+        """The keys that have no effect at this data point, each with the reason."""
+        return {}
+
+    def check_attack_norm(self, p: float) -> None:
+        """Raise ValueError if this model has no ℓp attack, to train against or to test with."""
+
+    def check_attack(self, p: float, delta: float) -> None:
+        """Raise ValueError if this model cannot give the risk under that attack."""
+        self.check_attack_norm(p)
+
+    @property
+    def runs_real_attack(self) -> bool:
+        """Whether its samples have an `attack_ratio`."""
+        return False
+
+    def predicted_attack_norm(self, limit: Limit, p: float) -> float:
+        """The theory's counterpart of `Sample.attack_norm`."""
+        return limit.norm(dual_exponent(p))
 
     def attack_measures(self, p: float, delta: float) -> dict[str, str]:
         """For each column that depends on the attack, the measure of a fit that fills it.

@@ -36,7 +36,8 @@ class Latent(LinearModel):
                 missed = coef @ loadings - theta
                 return model.sigma2 + float(missed @ missed + coef @ coef)
 
-            return Sample.gaussian(design, factors @ theta + math.sqrt(model.sigma2) * noise, risk)
+            truth = loadings @ theta / (1 + max(self.m / self.d, 1))
+            return Sample.gaussian(design, factors @ theta + math.sqrt(model.sigma2) * noise, risk, truth)
 
         return sample
 

@@ -42,6 +42,7 @@ class Projection(LinearModel):
 class _Projected(Sample):
     def __init__(self, truth: Vector, projected: Vector) -> None:
         risk = norm(truth - projected, 2) ** 2
+        self.truth = truth
         self.projected, self.score = projected, lambda fit: (risk, gaussian_abs_error(risk))
 
     def ridge(self, penalty: float) -> Vector:

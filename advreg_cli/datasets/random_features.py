@@ -27,6 +27,7 @@ class RandomFeatures(LinearModel):
 
     name = "random-features"
     attacks_features = False
+    attack_keys = frozenset({"attack_points"})
 
     d: Count = Field(20, ge=2, description="Dimension of the input.")
     features: Annotated[Literal["relu", "gaussian"], AsWord] = Field(
@@ -49,6 +50,14 @@ class RandomFeatures(LinearModel):
 
     def population(self) -> theory.Population:
         return theory.random_features(self.m, self.d, self.r2, self.sigma2, gaussian=self.features != "relu")
+
+    def check_attack_norm(self, p: float) -> None:
+        if p != 2:
+            raise ValueError("random-features data is attacked in the ℓ2 norm of its input, so p must be 2")
+
+    @property
+    def runs_real_attack(self) -> bool:
+        return self.attack_points > 0
 
     def attack_measures(self, p: float, delta: float) -> dict[str, str]:
         if p != 2:
@@ -111,14 +120,17 @@ class _NetworkSample(Sample):
     def attacked_design(self) -> tuple[Design, Callable[[Vector], Vector]]:
         return self.network.whitened
 
+    def attack_norm(self, fit: Fit, p: float) -> float:
+        return self.measure("input_gradient", fit)
+
     def measure(self, name: str, fit: Fit) -> float:
         if name == "input_gradient":
             return math.sqrt(max(float(fit.coef @ self.network.gradient @ fit.coef), 0.0))
         if name.startswith("attack_"):
-            return self._attack_ratio(fit, float(name.removeprefix("attack_")))
+            return self.attack_ratio(fit, float(name.removeprefix("attack_")))
         return super().measure(name, fit)
 
-    def _attack_ratio(self, fit: Fit, delta: float) -> float:
+    def attack_ratio(self, fit: Fit, delta: float) -> float:
         """The squared error that projected gradient steps reach, over the surrogate's on the same points."""
         weights, points = self.network.weights, self.network.fresh[:, :-1]
 

@@ -6,7 +6,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from ..array_types import Matrix, Vector
-from ..attacks import gaussian_abs_error, norm
+from ..attacks import dual_exponent, gaussian_abs_error, norm
 from ..solvers.design import Design
 from ..solvers.fit import Fit
 
@@ -61,6 +61,14 @@ class Sample:
     def attacked_design(self) -> tuple[Design, Callable[[Vector], Vector]]:
         """The features as the attacker sees them, and the map from their coefficients to ours."""
         return self.design, lambda coef: coef
+
+    def attack_norm(self, fit: Fit, p: float) -> float:
+        """How far an ℓp attack of radius 1 moves the fit's prediction: ‖β̂‖_q."""
+        return norm(fit.coef, dual_exponent(p))
+
+    def attack_ratio(self, fit: Fit, delta: float) -> float:
+        """The loss under a real attack over its surrogate, where `DataModel.runs_real_attack`."""
+        raise NotImplementedError
 
     def measure(self, name: str, fit: Fit) -> float:
         """A measure that `DataModel.attack_measures` names."""

@@ -17,7 +17,8 @@ class WeakFeatures(DataModel):
     def draw(self, rng: np.random.Generator) -> Callable[[Any], Sample]:
         X, y = rng.standard_normal((self.n, self.m)), rng.standard_normal(self.n)
         X += y[:, None]
-        sample = Sample.gaussian(Design(X), y, lambda coef: float((coef.sum() - 1) ** 2 + coef @ coef))
+        truth = np.full(self.m, 1 / (self.m + 1))
+        sample = Sample.gaussian(Design(X), y, lambda coef: float((coef.sum() - 1) ** 2 + coef @ coef), truth)
         return lambda model: sample
 
     def population(self) -> theory.Population:

@@ -19,6 +19,10 @@ class Limit:
     norm_formula: Callable[[float], float]
     zero_residuals: float = math.nan
     radius: float = math.nan
+    support: float = math.nan
+    true_support: float = math.nan
+    coef_error: float = math.nan
+    train_mse: float = math.nan
 
     def norm(self, q: float) -> float:
         """The typical ‖β̂‖_q; NaN for finite q above 20."""
