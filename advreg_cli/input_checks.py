@@ -24,8 +24,10 @@ def is_sparse(X: object) -> bool:
     return "scipy.sparse" in sys.modules and scipy.sparse.issparse(X)
 
 
-def refuse_masked(name: str, values: Any) -> None:
-    """Converting a masked array would silently uncover the values that it hides."""
+def refuse_misleading_array(name: str, values: object) -> None:
+    """Converting to floats would silently uncover masked values, and turn dates into counts of some unit of time."""
+    if (kind := getattr(getattr(values, "dtype", None), "kind", "")) in ("M", "m"):
+        raise InputError(f"{name} must hold real numbers, but it holds {KINDS_THAT_ARE_NOT_REAL[kind]}.")
     if "numpy.ma" in sys.modules and isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         where = np.argwhere(np.ma.getmaskarray(values))[0]
         raise InputError(f"{_entry(name, where.tolist())} is masked.", "Leave out its row, or fill it in.")
@@ -33,7 +35,7 @@ def refuse_masked(name: str, values: Any) -> None:
 
 def real_array(name: str, values: ArrayLike, ndim: int) -> NDArray[np.float64]:
     """`values` as a non-empty, C-ordered float64 array with `ndim` axes."""
-    refuse_masked(name, values)
+    refuse_misleading_array(name, values)
     try:
         array = np.asarray(values)
         if array.dtype.kind in KINDS_THAT_ARE_NOT_REAL:

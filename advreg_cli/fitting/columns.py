@@ -56,6 +56,31 @@ def divide_columns(X: DataMatrix, divisors: Vector, *, in_place: bool) -> DataMa
     return divided
 
 
+def observed_means(X: Matrix, weights: Vector | None = None) -> Vector:
+    """The mean of each column over the rows where it is not NaN, or 0 if there is no such row."""
+    observed = ~np.isnan(X)
+    shares = np.ones(len(X)) if weights is None else weights
+    totals = np.einsum("i,ij->j", shares, observed)
+    return shares @ np.where(observed, X, 0.0) / np.where(totals > 0, totals, 1.0)
+
+
+def fill_with(X: Matrix, values: Vector) -> Matrix:
+    """X with each NaN replaced by the value for its column."""
+    missing = np.isnan(X)
+    return np.where(missing, values, X) if missing.any() else X
+
+
+def like_training_rows(X: Matrix, count: int, *, centre: bool, standardize: bool) -> Matrix:
+    """All rows of X, filled, centred and scaled by what the first `count` of them show."""
+    X = fill_with(X, observed_means(X[:count])) if np.isnan(X).any() else X
+    training = centre_columns(X[:count])
+    if centre:
+        # Measured from a training row, a large offset costs no digits.
+        held_out = (X[count:] - X[0]) + training.values[0]
+        X = np.vstack([training.values, held_out])
+    return X / training.scales if standardize else X
+
+
 def _root_mean_squares(columns: Matrix, shares: Vector | None) -> Vector:
     if shares is None:
         return np.sqrt(np.einsum("ij,ij->j", columns, columns) / len(columns))
