@@ -14,7 +14,8 @@ from advreg_cli.config.experiment import load_experiment
 from advreg_cli.config.sections import data_models, estimators
 from advreg_cli.config.validation import keys_of
 from advreg_cli.process_pool import LocalPool
-from advreg_cli.results.store import Results, save_results
+from advreg_cli.results.keeping import save_results
+from advreg_cli.results.store import Results
 from advreg_cli.runner import execute, plan, worker
 from advreg_cli.runner.plan import Plan
 from advreg_cli.runner.run import Run

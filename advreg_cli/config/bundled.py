@@ -11,7 +11,30 @@ FOLDER = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.p
 
 
 def bundled_configs() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(FOLDER.glob("*.yaml"), key=lambda path: natural_order(path.stem))}
+    """The configs of the papers' figures, by name."""
+    return _configs_in(FOLDER)
+
+
+def example_configs() -> dict[str, Path]:
+    """The configs that ask questions beyond the papers, by name."""
+    return _configs_in(FOLDER / "examples")
+
+
+def shipped_configs() -> dict[str, Path]:
+    """Both kinds."""
+    return bundled_configs() | example_configs()
+
+
+def _configs_in(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"), key=lambda path: natural_order(path.stem))}
+
+
+def bundled_name(text: str) -> str:
+    """The name of the bundled config or example that has this text. Empty if there is none."""
+    for name, path in shipped_configs().items():
+        if path.read_text(encoding="utf-8").splitlines() == text.splitlines():
+            return name
+    return ""
 
 
 def find_config(given: str | Path) -> Path:
@@ -19,7 +42,7 @@ def find_config(given: str | Path) -> Path:
     path = Path(given)
     if path.is_file():
         return path
-    bundled = bundled_configs()
+    bundled = shipped_configs()
     for name, file in bundled.items():
         if str(given).casefold() in (name.casefold(), file.name.casefold()):
             return file

@@ -26,6 +26,7 @@ class Document:
     folder: Path
     content: Any = None
     lines: dict[KeyPath, int | str] = field(default_factory=dict)
+    text: str = ""
 
     def error(self, path: KeyPath, problem: str, hint: str = "") -> InputError:
         """An error that names the file, the line (or the override) and the key."""
@@ -86,6 +87,7 @@ def parse_document(text: bytes, source: str, folder: Path) -> Document:
         ) from None
     except yaml.YAMLError as error:
         raise InputError(f"{source}: {str(error).splitlines()[0]}.", "Save the file as UTF-8 text.") from None
+    document.text = text.decode("utf-8-sig", errors="replace")
     document.content = None if root is None else _Expansion(document).value(root, (), 0)
     return document
 

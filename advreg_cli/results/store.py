@@ -1,20 +1,29 @@
 """results.npz: one array for each column, and `meta`, a JSON text."""
 
 import json
+import re
 import zipfile
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
 from ..array_types import Column
-from ..atomic_write import replacing
 from ..errors import InputError, suggest
 from ..parsing import natural_order
 from .columns import ATTACK, DATA, ESTIMATOR, MEASURED
+from .origin import Origin, infer_origin
 
 FORMAT_VERSION = 1
 FILE_NAME = "results.npz"
+# A table that a later run displaced from the folder NAME is kept in NAME-kept1, NAME-kept2, ...
+KEPT_MARK = "-kept"
+# The output folder holds these beside the results.
+RESERVED_NAMES = ("cache.sqlite", "cache.sqlite-journal", "report.html", "report-files")
+
+
+class NewerFormatError(InputError):
+    """Results that a later version of advreg stored."""
 
 
 class Results(dict[str, Column]):
@@ -27,6 +36,19 @@ class Results(dict[str, Column]):
     @property
     def name(self) -> str:
         return self.folder.resolve().name
+
+    @property
+    def origin(self) -> Origin:
+        """The config as its author wrote it, the overrides, and whether it is a bundled one."""
+        if "origin" not in self.meta:
+            return infer_origin(self.meta["config"], re.sub(rf"{KEPT_MARK}\d+$", "", self.name))
+        stored = self.meta["origin"]
+        return Origin(**(stored | {"overrides": tuple(stored["overrides"])}))
+
+    @property
+    def command(self) -> str:
+        """The command that makes these results again. Empty if they were not made from a file."""
+        return self.origin.command(self.name)
 
     @property
     def row_count(self) -> int:
@@ -47,10 +69,10 @@ class Results(dict[str, Column]):
         return f"<Results {self.name}: {self.row_count} rows; columns {', '.join(self)}>"
 
 
-def save_results(results: Results) -> None:
+def write_results(results: Results, file: IO[bytes]) -> None:
     """Written entry by entry, since `numpy.savez` would take a column named `file` for its own argument."""
     arrays = results | {"meta": np.array(json.dumps(results.meta, allow_nan=False))}
-    with replacing(results.folder / FILE_NAME) as file, zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as entry:
                 np.lib.format.write_array(entry, array, allow_pickle=False)
@@ -63,7 +85,7 @@ def load_results(folder: Path) -> Results:
             with np.load(file) as stored:
                 meta = json.loads(str(stored["meta"]))
                 if meta["format_version"] > FORMAT_VERSION:
-                    raise InputError(
+                    raise NewerFormatError(
                         f"{path} is in results format {meta['format_version']}; "
                         f"this advreg reads up to {FORMAT_VERSION}.",
                         "Upgrade advreg.",
@@ -84,6 +106,16 @@ def load_results(folder: Path) -> Results:
     return Results(columns, meta, folder)
 
 
+def check_name(name: str) -> None:
+    """Refuse a name that cannot be that of a results folder."""
+    is_plain = Path(name).name == name and name.isprintable() and name.strip(". ") != ""
+    if not is_plain or name.casefold() in RESERVED_NAMES or len(name.encode()) > 200:
+        raise InputError(
+            f"{name!r} cannot be the name of a results folder.",
+            "Choose a plain name such as my-run with --name, and the folder that holds it with --out.",
+        )
+
+
 def find_results(given: list[str], out: Path) -> list[Path]:
     """The folders that RESULT arguments name: folders, or names under `out`; with none, all under `out`."""
     stored = sorted((file.parent for file in out.glob(f"*/{FILE_NAME}")), key=lambda f: natural_order(f.name))
@@ -95,7 +127,7 @@ def find_results(given: list[str], out: Path) -> list[Path]:
 def _find(name: str, out: Path, stored: list[Path]) -> Path:
     path = Path(name)
     config_name = path.stem if path.suffix in (".yaml", ".yml") else name
-    for folder in (path.parent if path.name == FILE_NAME else path, out / config_name):
+    for folder in (path.parent if path.name == FILE_NAME else path, out / name, out / config_name):
         if (folder / FILE_NAME).is_file():
             return folder
     hint = suggest(name, (folder.name for folder in stored)) if stored else "Run its config first, or give --out."

@@ -14,7 +14,8 @@ from ..parameters import Component
 from ..parsing import number_text
 from ..process_pool import LocalPool
 from ..progress import progress_bar
-from ..results.store import FORMAT_VERSION, Results, save_results
+from ..results.keeping import save_results
+from ..results.store import FORMAT_VERSION, Results
 from ..version import __version__
 from .assemble import assemble
 from .cache import open_cache
