@@ -1,13 +1,15 @@
 """The ways to fit a linear model that have a strength: a radius δ, or a penalty."""
 
-from dataclasses import dataclass, replace
-from typing import ClassVar, Protocol
+from dataclasses import dataclass
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 from ..attacks import dual_exponent
 from ..solvers.adversarial import AdversarialSolver
 from ..solvers.fit import Fit
 from ..solvers.lasso import LassoSolver
-from .prepared import PreparedData, SquaredLossProblem
+from ..solvers.ridge import RidgeSolver
+from ..solvers.sqrt_lasso import SqrtLassoSolver
+from .prepared import PreparedData
 
 # Ridge never gives β̂ = 0. At this multiple of the total variance of the columns, under 1% of any coefficient is left.
 RIDGE_SHRINKS_ALL = 100.0
@@ -19,7 +21,10 @@ class Solver(Protocol):
     def fit(self, strength: float, start: Fit | None = None, /) -> Fit: ...
 
 
-class Method:
+S = TypeVar("S", bound=Solver)
+
+
+class Method(Generic[S]):
     """A strength is in the units of X to the power `x_power`, times those of y to the power `y_power`."""
 
     label: ClassVar[str]
@@ -28,8 +33,11 @@ class Method:
     # The objective is in the units of y to this power.
     objective_power: ClassVar[int] = 2
 
-    def solver(self, data: PreparedData) -> tuple[Solver, float]:
-        """A solver for these data, and the least strength at which all penalised coefficients are zero."""
+    def solver(self, data: PreparedData) -> S:
+        raise NotImplementedError
+
+    def zero_strength(self, solver: S, data: PreparedData) -> float:
+        """The least strength at which all penalised coefficients of the prepared data are zero."""
         raise NotImplementedError
 
     def unit(self, data: PreparedData) -> float:
@@ -38,7 +46,7 @@ class Method:
 
 
 @dataclass(frozen=True)
-class Adversarial(Method):
+class Adversarial(Method[AdversarialSolver]):
     """Minimises the mean of (|y − x·β − b| + δ‖β‖_q)², where 1/p + 1/q = 1."""
 
     p: float
@@ -47,65 +55,50 @@ class Adversarial(Method):
     def __post_init__(self) -> None:
         dual_exponent(self.p)
 
-    def solver(self, data: PreparedData) -> tuple[AdversarialSolver, float]:
-        solver = AdversarialSolver(data.design, data.y, float(self.p), data.fixed, data.weights)
-        return solver, solver.zero_radius
+    def solver(self, data: PreparedData) -> AdversarialSolver:
+        return AdversarialSolver(data.design, data.y, float(self.p), data.fixed, data.weights)
+
+    def zero_strength(self, solver: AdversarialSolver, data: PreparedData) -> float:
+        return solver.zero_radius
 
 
 @dataclass(frozen=True)
-class Lasso(Method):
+class Lasso(Method[LassoSolver]):
     """Minimises the mean squared error + penalty·‖β‖₁."""
 
     label = "lasso"
     y_power = 1
 
-    def solver(self, data: PreparedData) -> tuple[Solver, float]:
-        problem = data.squared_loss
-        solver = LassoSolver(problem.design, problem.y)
-        return _WithFixedColumns(solver, problem), solver.zero_penalty
+    def solver(self, data: PreparedData) -> LassoSolver:
+        return LassoSolver(data.design, data.y, data.fixed, data.weights)
+
+    def zero_strength(self, solver: LassoSolver, data: PreparedData) -> float:
+        return solver.zero_penalty
 
 
 @dataclass(frozen=True)
-class SqrtLasso(Method):
+class SqrtLasso(Method[SqrtLassoSolver]):
     """Minimises the root mean squared error + penalty·‖β‖₁."""
 
     label = "sqrt-lasso"
     objective_power = 1
 
-    def solver(self, data: PreparedData) -> tuple[Solver, float]:
-        problem = data.squared_loss
-        solver = SqrtLassoSolver(problem.design, problem.y)
-        return _WithFixedColumns(solver, problem), solver.zero_penalty
+    def solver(self, data: PreparedData) -> SqrtLassoSolver:
+        return SqrtLassoSolver(data.design, data.y, data.fixed, data.weights)
+
+    def zero_strength(self, solver: SqrtLassoSolver, data: PreparedData) -> float:
+        return solver.zero_penalty
 
 
 @dataclass(frozen=True)
-class Ridge(Method):
+class Ridge(Method[RidgeSolver]):
     """Minimises the mean squared error + penalty·‖β‖₂². At penalty 0 it is least squares."""
 
     label = "ridge"
     x_power = 2
 
-    def solver(self, data: PreparedData) -> tuple[Solver, float]:
-        problem = data.squared_loss
-        total_variance = float(problem.design.column_lengths @ problem.design.column_lengths) / problem.design.n
-        return _WithFixedColumns(_RidgeSolver(problem), problem), RIDGE_SHRINKS_ALL * total_variance
+    def solver(self, data: PreparedData) -> RidgeSolver:
+        return RidgeSolver(data.design, data.y, data.fixed, data.weights)
 
-
-@dataclass(frozen=True)
-class _RidgeSolver:
-    problem: SquaredLossProblem
-
-    def fit(self, penalty: float, start: Fit | None = None) -> Fit:
-        return Fit(self.problem.design.ridge(self.problem.y, penalty))
-
-
-@dataclass(frozen=True)
-class _WithFixedColumns:
-    """Gives back to each fit the coefficients of the columns that were projected out."""
-
-    solver: Solver
-    problem: SquaredLossProblem
-
-    def fit(self, penalty: float, start: Fit | None = None) -> Fit:
-        fit = self.solver.fit(penalty, start)
-        return replace(fit, fixed_coef=self.problem.fixed_for_y - self.problem.fixed_for_X @ fit.coef)
+    def zero_strength(self, solver: RidgeSolver, data: PreparedData) -> float:
+        return RIDGE_SHRINKS_ALL * float(data.column_lengths @ data.column_lengths) / data.design.n

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..attacks import MEAN_ABS_NORMAL, row_norms
-from .prepared import PreparedData, regress_out
+from .prepared import PreparedData
 
 NOISE_DRAWS = 200
 DRAWS_AT_A_TIME = 20
@@ -32,7 +32,9 @@ def _draw_ratios(data: PreparedData, p: float, rng: np.random.Generator) -> list
     counts = np.ones(design.n) if data.weights is None else data.weights / min(data.weights.mean(), 1.0)
     noise = rng.standard_normal((DRAWS_AT_A_TIME, design.n))
     if data.fixed is not None:
-        noise = regress_out(data.fixed * np.sqrt(counts)[:, None], noise.T)[1].T
+        fixed = data.fixed * np.sqrt(counts)[:, None]
+        fixed /= row_norms(fixed.T, 2).clip(np.finfo(float).tiny)
+        noise -= (fixed @ np.linalg.lstsq(fixed, noise.T)[0]).T
     sizes = np.abs(noise) @ counts
-    correlations = design.transposed_times(noise * np.sqrt(counts))
+    correlations = design.transposed_times((noise * np.sqrt(counts)).T).T
     return list(row_norms(correlations, p) / np.where(sizes > 0, sizes, 1.0))

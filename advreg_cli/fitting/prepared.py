@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,20 +13,6 @@ from .columns import centre_columns, divide_columns
 
 # The solvers form fourth powers of their inputs. Inside this range those neither overflow nor underflow.
 MODERATE_SIZES = 1e-20, 1e20
-# A residual this small beside its column is rounding error.
-FULLY_EXPLAINED = 1e-13
-
-
-class SquaredLossProblem(NamedTuple):
-    """Plain least squares that stands for the problem with row weights and fixed columns.
-
-    For coefficients β, those of the fixed columns are `fixed_for_y` − `fixed_for_X` @ β.
-    """
-
-    design: Design
-    y: Vector
-    fixed_for_y: Vector
-    fixed_for_X: Matrix
 
 
 class PreparedData:
@@ -96,33 +81,14 @@ class PreparedData:
         return restored, float(fixed_coef[0] * self.y_unit + self.y_mean - self.means @ restored)
 
     @cached_property
-    def squared_loss(self) -> SquaredLossProblem:
-        """Under a squared loss a row weight only scales its row, and the fixed columns can be projected out."""
-        design, y, fixed = self.design, self.y, self.fixed
-        if self.weights is None and not len(self.fixed_columns):  # Centring has already done it.
-            count = int(self.intercept)
-            return SquaredLossProblem(design, y, np.zeros(count), np.zeros((count, design.m)))
-        if not isinstance(design.X, np.ndarray):
-            raise InputError("ridge and the lasso take row weights and fixed columns for a dense X only.")
-        both = np.column_stack([design.X, y])
-        row_scales = np.ones(len(y)) if self.weights is None else np.sqrt(self.weights / self.weights.mean())
-        both *= row_scales[:, None]
-        explained = np.zeros((0, design.m + 1))
-        if fixed is not None:
-            explained, both = regress_out(fixed * row_scales[:, None], both)
-        remaining = Design(np.ascontiguousarray(both[:, :-1]))
-        return SquaredLossProblem(remaining, both[:, -1].copy(), explained[:, -1], explained[:, :-1])
-
-
-def regress_out(fixed: Matrix, columns: Matrix) -> tuple[Matrix, Matrix]:
-    """The least-squares coefficients of each of `columns` on `fixed`, and the residuals."""
-    lengths = np.linalg.norm(fixed, axis=0)
-    lengths[lengths == 0] = 1.0
-    coefficients = np.linalg.lstsq(fixed / lengths, columns)[0] / lengths[:, None]
-    residuals = columns - fixed @ coefficients
-    # What rounding leaves of a column that the fixed ones explain must not pass for signal.
-    residuals[:, np.linalg.norm(residuals, axis=0) <= FULLY_EXPLAINED * np.linalg.norm(columns, axis=0)] = 0.0
-    return coefficients, residuals
+    def column_lengths(self) -> Vector:
+        """The Euclidean length of each column of the design."""
+        X = self.design.X
+        if isinstance(X, np.ndarray):
+            return np.sqrt(np.einsum("ij,ij->j", X, X))
+        if self.intercept:
+            return centre_columns(X).deviations * math.sqrt(self.design.n)
+        return np.sqrt(X.power(2).sum(axis=0))
 
 
 def _take_columns(X: DataMatrix, columns: Indices) -> DataMatrix:

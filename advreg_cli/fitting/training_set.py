@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,10 +21,10 @@ from ..input_checks import (
 from ..solvers.design import Design
 from ..solvers.fit import Fit
 from ..solvers.interpolation import interpolation_radius
-from ..solvers.threads import one_thread
+from ..solvers.threads import threads_for
 from .columns import centre_columns, fill_with, observed_means
-from .methods import Adversarial, Method, Solver
-from .prepared import PreparedData, regress_out
+from .methods import Adversarial, Method, S
+from .prepared import PreparedData
 
 
 class TrainingSet:
@@ -84,7 +85,7 @@ class TrainingSet:
             budget=self._given_budget,
             standardize=standardize,
         )
-        self._solvers: dict[Method, tuple[Solver, float]] = {}
+        self._solvers: dict[Method, Any] = {}
 
     @property
     def budget(self) -> Vector:
@@ -99,10 +100,7 @@ class TrainingSet:
     @cached_property
     def fixed_columns_fit_exactly(self) -> bool:
         """Whether the fixed columns alone leave no residual, so that no attack matters on these rows."""
-        prepared = self.prepared
-        if prepared.fixed is None or not len(prepared.fixed_columns):
-            return False
-        return not regress_out(prepared.fixed, prepared.y[:, None])[1].any()
+        return len(self.prepared.fixed_columns) > 0 and self._solver(Adversarial(2)).fixed_columns_fit_exactly
 
     def warn_if_fixed_columns_fit_exactly(self) -> None:
         if self.fixed_columns_fit_exactly:
@@ -127,13 +125,14 @@ class TrainingSet:
 
     def zero_strength(self, method: Method) -> float:
         """The least strength at which every penalised coefficient is zero; for ridge, nearly zero."""
-        return self._solver(method)[1] * method.unit(self.prepared)
+        with self.threads():
+            return method.zero_strength(self._solver(method), self.prepared) * method.unit(self.prepared)
 
     def interpolation_radius(self, p: float) -> float:
         """The largest δ at which adversarial training fits every row exactly, or 0 if there is none."""
         method = Adversarial(p)
         with self.threads():
-            return interpolation_radius(self._solver(method)[0]) * method.unit(self.prepared)
+            return interpolation_radius(self._solver(method)) * method.unit(self.prepared)
 
     def fit(self, method: Method, strength: float) -> Fit:
         """The certified fit at one strength. It does not depend on which other fits were made."""
@@ -151,7 +150,7 @@ class TrainingSet:
 
     def solve(self, method: Method, strength: float, start: Fit | None = None) -> Fit:
         """A fit of the prepared data, which `restore` brings to the user's units."""
-        return self._solver(method)[0].fit(strength / method.unit(self.prepared), start)
+        return self._solver(method).fit(strength / method.unit(self.prepared), start)
 
     def restore(self, method: Method, solved: Fit) -> Fit:
         coef, intercept = self.prepared.in_original_units(solved.coef, solved.fixed_coef)
@@ -164,10 +163,9 @@ class TrainingSet:
 
     def threads(self) -> AbstractContextManager[None]:
         """A context in which linear algebra runs on as many threads as suit the size of X."""
-        return one_thread()
+        return threads_for(self.n, self.m)
 
-    def _solver(self, method: Method) -> tuple[Solver, float]:
+    def _solver(self, method: Method[S]) -> S:
         if method not in self._solvers:
-            with self.threads():
-                self._solvers[method] = method.solver(self.prepared)
+            self._solvers[method] = method.solver(self.prepared)
         return self._solvers[method]

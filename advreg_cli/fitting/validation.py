@@ -92,7 +92,7 @@ class Fold:
         """How closely any one column follows the training residuals of the last fit, from 0 to 1."""
         assert self._last_fit is not None
         prepared = self.training.prepared
-        residuals, lengths = self._residuals(self._last_fit), prepared.design.column_lengths
+        residuals, lengths = self._residuals(self._last_fit), prepared.column_lengths
         if prepared.weights is not None:
             residuals = residuals * prepared.weights
         products = np.abs(prepared.design.transposed_times(residuals)) / np.where(lengths > 0, lengths, 1.0)
