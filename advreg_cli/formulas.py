@@ -66,6 +66,8 @@ class Formula(str):
     __slots__ = ()
 
     def __new__(cls, text: str) -> Self:
+        if isinstance(text, cls):
+            return text
         text = " ".join(text.split())
         if len(text) > MOST_CHARACTERS:
             raise InputError(f"the formula is longer than the limit of {MOST_CHARACTERS} characters")
@@ -81,6 +83,11 @@ class Formula(str):
     def canonical(self) -> str:
         """One spelling for all texts that differ only in spaces, spare brackets or the way numbers are written."""
         return ast.unparse(_parse(self)[0]).replace(" ** ", "^")
+
+    @property
+    def tree(self) -> ast.expr:
+        """The checked syntax tree. It is shared, so do not change it."""
+        return _parse(self)[0]
 
     def require_names(self, known: Collection[str]) -> Self:
         """Return the formula, or raise InputError if it has a variable that is not among `known`."""

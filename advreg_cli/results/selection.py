@@ -1,29 +1,31 @@
 """How figures and claims name rows and quantities."""
 
 import math
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
-from ..errors import suggest
-from ..parameters import Number, Settings
+from ..errors import InputError
+from ..parameters import AsWord, Number, Settings
+from .quantities import BUILT_IN, Catalogue
 
 
 def as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _known_name(name: str, info: ValidationInfo) -> str:
-    """With no list of names, as when a stored config is read back, any name passes."""
-    names = (info.context or {}).get("names")
-    if names is None or name in names:
-        return name
-    if name.casefold() in names:
-        return name.casefold()
-    raise ValueError(f"expected a column or a quantity. {suggest(name, names)}")
+def catalogue_in(info: ValidationInfo) -> Catalogue:
+    """The names that a figure or a claim is checked against. With none in the context, any name passes."""
+    return (info.context or {}).get("catalogue", Catalogue(BUILT_IN, is_open=True))
 
 
-Name = Annotated[str, AfterValidator(_known_name)]
+def _read_name(text: str, info: ValidationInfo) -> str:
+    return catalogue_in(info).spelling(text)
+
+
+# A column, a derived quantity, or a formula of those.
+Name = Annotated[str, AfterValidator(_read_name)]
+SummaryKind = Annotated[Literal["median", "mean"], AsWord]
 
 
 class Options(Settings):
@@ -57,3 +59,20 @@ def _read_choice(value: Any) -> Any:
 
 Choices = Annotated[list[Annotated[str | Interval, BeforeValidator(_read_choice)]], BeforeValidator(as_list)]
 Where = dict[Name, Choices]
+
+
+class Best(Options):
+    """Oracle tuning: at each point of a curve, keep the value of one key that gives the least of a quantity."""
+
+    over: Name = Field(description="The key to tune, or `strength` for each estimator's own `delta` or `penalty`.")
+    by: Name = Field("risk", description="The quantity to make least. To make one greatest, write `-name`.")
+
+    @model_validator(mode="after")
+    def _check_roles(self, info: ValidationInfo) -> Self:
+        catalogue = catalogue_in(info)
+        is_known = self.over in catalogue.declared or not catalogue.is_open
+        if is_known and not catalogue.describe(self.over).is_key and self.over != "strength":
+            raise InputError(f"`over` needs a key of the sweep or `strength`, and {self.over} is neither")
+        if catalogue.describe(self.by).role in ("input", "record"):
+            raise InputError(f"`by` needs a measurement or a prediction, and {self.by} is neither")
+        return self

@@ -19,7 +19,7 @@ from ..results.columns import (
     data_column,
     estimator_column,
 )
-from ..results.curves import group_numbers
+from ..results.summaries import group_numbers
 from .plan import Case
 
 # Under x → x/η, a measure is multiplied by η to this power.
