@@ -1,64 +1,113 @@
-"""Writes the figures of stored results, in parallel, and only those that would change."""
+"""Keeps the figure files beside stored results up to date, drawing in parallel and only what would change.
+
+Beside each figure lies a hidden stamp. It holds digests of the table, of everything else that decides the drawing,
+and of the figure itself, so that a file edited by hand is not taken for current.
+"""
 
 import hashlib
+import io
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 from ..atomic_write import replacing
 from ..errors import InputError
 from ..fingerprint import source_digest
 from ..results.store import FILE_NAME, load_results
 
+FORMATS = ("pdf", "png", "svg")
 DEFAULT_FORMATS = ("pdf", "png")
+DRAWING_CODE = ("plotting/*.py", "config/*.py", "results/*.py", "theory/*.py", "formulas.py")
+# Starting workers costs about as much as drawing this many figures.
+FEWEST_FOR_WORKERS = 4
+
+
+class Outcome(NamedTuple):
+    """What became of one folder's figure. `notes` name what the figure could not show."""
+
+    folder: Path
+    drawn: bool = False
+    error: InputError | None = None
+    notes: Sequence[str] = ()
+
+
+class Stamp(NamedTuple):
+    """Digests of what a figure is drawn from: the stored table, and the code and overrides."""
+
+    table: str
+    recipe: str
 
 
 def figure_path(folder: Path, kind: str) -> Path:
+    """The file of a folder's figure in the format `kind`."""
     return folder / f"{folder.resolve().name}.{kind}"
+
+
+def update_figures(
+    folders: Sequence[Path],
+    formats: Sequence[str] = DEFAULT_FORMATS,
+    jobs: int | None = None,
+    overrides: Sequence[str] = (),
+) -> Iterator[Outcome]:
+    """Draw each folder's figure, unless its files are current.
+
+    Parameters
+    ----------
+    folders : sequence of Path
+        Folders of stored results.
+    formats : sequence of str
+        Any of `FORMATS`. A figure in another format is redrawn too if it shows an earlier table.
+    jobs : int, optional
+        The most processes to draw in. Default: one for each core.
+    overrides : sequence of str
+        Settings for this drawing, each as `figure.KEY=VALUE`.
+
+    Yields
+    ------
+    Outcome
+        One for each folder, as they finish.
+    """
+    recipe = _digest(repr((source_digest(*DRAWING_CODE), version("matplotlib"), list(overrides))).encode())
+    tasks = []
+    for folder in folders:
+        with (folder / FILE_NAME).open("rb") as file:
+            stamp = Stamp(hashlib.file_digest(file, "sha256").hexdigest(), recipe)
+        wanted = [kind for kind in formats if _stamp_of(folder, kind) != stamp]
+        if kinds := list(dict.fromkeys([*wanted, *_formats_of_another_table(folder, stamp)])):
+            tasks.append((folder, kinds, stamp, overrides))
+        else:
+            yield Outcome(folder)
+    if tasks:
+        from ..process_pool import LocalPool
+
+        pool = LocalPool(jobs)
+        # The largest go first, so that the workers finish together.
+        tasks.sort(key=lambda task: (task[0] / FILE_NAME).stat().st_size, reverse=True)
+        workers = 1 if len(tasks) < FEWEST_FOR_WORKERS else min(pool.slots, len(tasks))
+        yield from pool.map(_draw, tasks, workers)
 
 
 def render_figures(
     folders: Sequence[Path], formats: Sequence[str] = DEFAULT_FORMATS, jobs: int | None = None
 ) -> Iterator[tuple[Path, bool, InputError | None]]:
-    """For each folder: whether anything was drawn, and the error if its figure could not be."""
-    stale = []
-    for folder in folders:
-        stamp = _stamp(folder)
-        if kinds := [kind for kind in formats if not _is_current(folder, kind, stamp)]:
-            stale.append((folder, kinds, stamp))
-        else:
-            yield folder, False, None
-    if stale:
-        from ..process_pool import LocalPool
-
-        pool = LocalPool(jobs)
-        stale.sort(key=lambda call: -(call[0] / FILE_NAME).stat().st_size)
-        yield from pool.map(_render, stale, 1 if len(stale) < 3 else min(pool.slots, len(stale)))
+    return (outcome[:3] for outcome in update_figures(folders, formats, jobs))
 
 
-def _stamp(folder: Path) -> str:
-    with (folder / FILE_NAME).open("rb") as file:
-        results = hashlib.file_digest(file, "sha256").hexdigest()
-    return f"{results} {source_digest('plotting/*.py', 'results/*.py', 'theory/*.py')} {version('matplotlib')}"
+def compact_png(folder: Path) -> bytes:
+    """The folder's PNG at its full size in 256 colours, which takes a third of the bytes."""
+    from PIL import Image
+
+    with Image.open(figure_path(folder, "png")) as original:
+        image = original.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    # The paper's colour is averaged with its near neighbours, which would leave it faintly grey.
+    image.putpalette([255 if level > 250 else level for level in image.getpalette() or []])
+    content = io.BytesIO()
+    image.save(content, "png")
+    return content.getvalue()
 
 
-def _stamp_path(folder: Path, kind: str) -> Path:
-    return folder / f".drawn-{kind}"
-
-
-def _signed(folder: Path, kind: str, stamp: str) -> bytes:
-    """The figure's own hash is part of it, so that one edited by hand is not taken for current."""
-    return f"{stamp} {hashlib.sha256(figure_path(folder, kind).read_bytes()).hexdigest()}".encode()
-
-
-def _is_current(folder: Path, kind: str, stamp: str) -> bool:
-    try:
-        return _stamp_path(folder, kind).read_bytes() == _signed(folder, kind, stamp)
-    except FileNotFoundError:
-        return False
-
-
-def _render(folder: Path, kinds: list[str], stamp: str) -> tuple[Path, bool, InputError | None]:
+def _draw(folder: Path, kinds: list[str], stamp: Stamp, overrides: Sequence[str]) -> Outcome:
     from .draw import draw_figure
     from .style import house_style, save_figure
 
@@ -66,9 +115,34 @@ def _render(folder: Path, kinds: list[str], stamp: str) -> tuple[Path, bool, Inp
         with house_style():
             save_figure(draw_figure(load_results(folder)), [figure_path(folder, kind) for kind in kinds])
     except InputError as error:
-        named = str(folder) in error.message
-        return folder, False, error if named else InputError(f"{folder}: {error.message}", error.hint)
+        for kind in _formats_of_another_table(folder, stamp):
+            figure_path(folder, kind).unlink()
+        message = error.message if str(folder) in error.message else f"{folder}: {error.message}"
+        return Outcome(folder, error=InputError(message, error.hint))
     for kind in kinds:
-        with replacing(_stamp_path(folder, kind)) as file:
-            file.write(_signed(folder, kind, stamp))
-    return folder, True, None
+        with replacing(_stamp_path(folder, kind), text=True) as file:
+            print(*stamp, _digest(figure_path(folder, kind).read_bytes()), file=file)
+    return Outcome(folder, drawn=True)
+
+
+def _formats_of_another_table(folder: Path, current: Stamp) -> list[str]:
+    stamps = {kind: _stamp_of(folder, kind) for kind in FORMATS}
+    return [kind for kind, stamp in stamps.items() if stamp and stamp.table != current.table]
+
+
+def _stamp_of(folder: Path, kind: str) -> Stamp | None:
+    """What a figure file was drawn from. None if there is no such file, or if it is not as advreg left it."""
+    try:
+        table, *recipe, content = _stamp_path(folder, kind).read_text(encoding="ascii").split()
+        is_untouched = content == _digest(figure_path(folder, kind).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+    return Stamp(table, " ".join(recipe)) if is_untouched else None
+
+
+def _stamp_path(folder: Path, kind: str) -> Path:
+    return folder / f".drawn-{kind}"
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
