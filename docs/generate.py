@@ -63,7 +63,7 @@ def keys_page() -> str:
     return (
         text
         + "\n| Name | Meaning |\n|---|---|\n"
-        + "".join(f"| `{name}` | {d.description} |\n" for name, d in DERIVED.items())
+        + "".join(f"| `{name}` | {d.declaration.meaning} |\n" for name, d in DERIVED.items())
     )
 
 

@@ -10,14 +10,16 @@ from pydantic import Field
 
 from ..datasets.base import DataModel
 from ..parameters import AsWholeNumber, Natural, Settings
-from ..results.columns import COLUMNS, data_column, estimator_column
-from ..results.quantities import DERIVED
+from ..results.columns import data_column, declare_key, estimator_column
+from ..results.origin import Origin
+from ..results.quantities import BUILT_IN, Catalogue
 from ..sweep_estimators.base import Estimator
-from .bundled import find_config
-from .document import Document, KeyPath, document_from, read_document
+from .document import Document, KeyPath
 from .grid import check_grid_size
-from .overrides import apply_override, replace_key
-from .sections import NO_ATTACK, Attack, Sections, build_attacks, build_components, data_models, estimators
+from .names import built_in_keys
+from .opening import open_config
+from .overrides import replace_key
+from .sections import NO_ATTACK, Attack, Sections, build_attacks, build_components
 from .stored import Presentation
 from .validation import keys_of, known_keys, validate
 
@@ -73,20 +75,12 @@ class Experiment:
     sweeps: list[Sweep]
     resolved: dict[str, Any]
     notes: list[str]
+    origin: Origin
 
 
 def load_experiment(given: str | Path | Mapping[str, Any], overrides: Sequence[str] = (), name: str = "") -> Experiment:
-    if isinstance(given, Mapping):
-        document, name = document_from(given), name or "experiment"
-    else:
-        path = find_config(given)
-        document, name = read_document(path), name or path.stem
-    if name.strip(".") == "" or Path(name).name != name:
-        raise document.error((), f"{name!r} cannot be the name of a results folder", "Choose another name.")
-    for override in overrides:
-        apply_override(document, override)
-    if document.content is None:
-        raise document.error((), "the config is empty", "See an example with: advreg show fig3")
+    opened = open_config(given, overrides, name)
+    document = opened.document
     config = _settings(document, (), document.content, Config)
     if config.data is None:
         raise document.error(
@@ -110,10 +104,10 @@ def load_experiment(given: str | Path | Mapping[str, Any], overrides: Sequence[s
         variations.append(spelled_out)
 
     presentation = {"figure": config.figure, "claims": config.claims}
-    validate(document, (), Presentation, presentation, {"names": _names(sweeps)})
+    validate(document, (), Presentation, presentation, {"catalogue": _catalogue(sweeps)})
     heading = {"title": config.title.strip(), "caption": config.caption.strip(), "seed": config.seed}
     resolved = _json_ready(heading | resolved | {"also": variations} | presentation)
-    return Experiment(name, config.seed, sweeps, resolved, sections.notes)
+    return Experiment(opened.name, config.seed, sweeps, resolved, sections.notes, opened.origin)
 
 
 def _settings(document: Document, path: KeyPath, given: Any, model: Any) -> Any:
@@ -160,16 +154,12 @@ def _sweep(
     return sweep, resolved
 
 
-def _names(sweeps: list[Sweep]) -> set[str]:
-    """Every built-in key counts, so that an override of the model does not break the figure."""
+def _catalogue(sweeps: list[Sweep]) -> Catalogue:
     data_keys = {key for sweep in sweeps for model in sweep.data for key in model.parameters()}
     estimator_keys = {key for sweep in sweeps for estimator in sweep.estimators for key in estimator.parameters()}
-    return {
-        *COLUMNS,
-        *DERIVED,
-        *map(data_column, data_keys.union(*map(keys_of, data_models().values()))),
-        *(estimator_column(key, data_keys) for key in estimator_keys.union(*map(keys_of, estimators().values()))),
-    }
+    keys = [declare_key(data_column(key), "data") for key in data_keys]
+    keys += [declare_key(estimator_column(key, data_keys), "estimator") for key in estimator_keys]
+    return Catalogue(BUILT_IN | built_in_keys() | {key.name: key for key in keys})
 
 
 def _json_ready(value: Any) -> Any:

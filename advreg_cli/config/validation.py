@@ -1,7 +1,7 @@
 """Pydantic's verdicts, put in the user's terms."""
 
 import typing
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -45,7 +45,7 @@ def validate(document: Document, path: KeyPath, model: type[M], values: dict[str
         if error["type"] == "missing":
             problem = "this key is required"
         elif error["type"] == "extra_forbidden":
-            problem, hint = "unknown key", suggest(str(place[-1]), _nested_keys(model))
+            problem, hint = "unknown key", suggest(str(place[-1]), _keys_at(model, error["loc"][:-1]))
         elif error["type"] == "literal_error":
             hint = suggest(
                 str(error["input"]),
@@ -66,11 +66,16 @@ def shown(value: Any) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def _nested_keys(annotation: Any, seen: frozenset[type] = frozenset()) -> Iterable[str]:
-    if typing.get_args(annotation):
-        for argument in typing.get_args(annotation):
-            yield from _nested_keys(argument, seen)
-    elif isinstance(annotation, type) and issubclass(annotation, BaseModel) and annotation not in seen:
-        yield from keys_of(annotation)
-        for field in annotation.model_fields.values():
-            yield from _nested_keys(field.annotation, seen | {annotation})
+def _keys_at(model: type[BaseModel], place: KeyPath) -> list[str]:
+    """The keys of the model that is nested at this place."""
+    for part in place:
+        if part in model.model_fields:
+            model = _model_in(model.model_fields[str(part)].annotation) or model
+    return keys_of(model)
+
+
+def _model_in(annotation: object) -> type[BaseModel] | None:
+    """The model in a type such as `list[Panel]` or `Figure | None`."""
+    if arguments := typing.get_args(annotation):
+        return next(filter(None, map(_model_in, arguments)), None)
+    return annotation if isinstance(annotation, type) and issubclass(annotation, BaseModel) else None

@@ -254,7 +254,7 @@ def stored_form(declarations: Mapping[str, Declaration]) -> dict[str, dict[str, 
 
 
 def from_stored_form(stored: Mapping[str, Mapping[str, str]]) -> dict[str, Declaration]:
-    declarations = {}
+    declarations: dict[str, Declaration] = {}
     for name, fields in stored.items():
         if fields["rule_of"]:
             declarations[name] = declare_rule(declarations[fields["rule_of"]])

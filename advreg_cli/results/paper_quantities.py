@@ -39,7 +39,9 @@ def _printed_risk(get: Get) -> Column:
     equicorrelated = _row_by_row(
         printed.equicorrelated_risk, get, ["ratio", "r2", "sigma2", "rho"], model="equicorrelated", estimator="min-norm"
     )
-    latent = _row_by_row(printed.latent_risk, get, ["n", "m", "r2", "sigma2", "d"], model="latent", estimator="min-norm")
+    latent = _row_by_row(
+        printed.latent_risk, get, ["n", "m", "r2", "sigma2", "d"], model="latent", estimator="min-norm"
+    )
     return np.fmax(equicorrelated, latent)
 
 

@@ -3,7 +3,7 @@
 import platform
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
 
@@ -61,6 +61,7 @@ class Run:
                 "format_version": FORMAT_VERSION,
                 "config": experiment.resolved,
                 "versions": versions,
+                "origin": asdict(experiment.origin),
                 "failures": list(dict.fromkeys(self._failures(index))),
                 "notes": sorted({note for slot in self.plan.slots_of(index) for note in slot.notes}),
             }
