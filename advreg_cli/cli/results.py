@@ -14,6 +14,7 @@ from ..errors import InputError
 from .output import DEFAULT_OUT, AsJson, Out, print_error, print_json, print_table, say
 
 if TYPE_CHECKING:
+    from ..report.claims import Verdict
     from ..results.store import Results
 
 Names = Annotated[
@@ -80,37 +81,53 @@ def export(
 def check(names: Names = None, out: Out = DEFAULT_OUT, as_json: AsJson = False) -> None:
     """Test each config's claims on its stored results."""
     from ..report.claims import check_results
+    from ..report.papers import disclaimer
     from ..results.store import find_results, load_results
 
-    verdicts, status = [], 0
+    verdicts, has_errors, is_incomplete = [], False, False
     for folder in find_results(names or [], out):
         try:
             results = load_results(folder)
             verdicts += check_results(results)
         except InputError as error:
             print_error(error)
-            status = 2
+            has_errors = True
             continue
-        if _warn_if_incomplete(results):
-            status = status or 1
+        if note := disclaimer(results):
+            say(f"note: {results.folder}: {note}")
+        is_incomplete |= _warn_if_incomplete(results)
     if as_json:
         print_json([asdict(verdict) | {"threshold": verdict.threshold_text, "ok": verdict.ok} for verdict in verdicts])
     elif verdicts:
-        rows = [
-            (
-                v.result,
-                v.verdict if v.ok else v.verdict.upper(),
-                v.measured_text,
-                v.threshold_text,
-                v.claim + f" [{v.reason}]" * bool(v.reason),
-            )
-            for v in verdicts
-        ]
-        print_table([("result", "verdict", "measured", "threshold", "claim"), *rows])
+        print_table([("result", "verdict", "measured", "threshold", "claim"), *map(_table_row, verdicts)])
+    _say_summary(verdicts)
+    if has_errors:
+        raise typer.Exit(2)
+    if is_incomplete or not all(verdict.ok for verdict in verdicts):
+        raise typer.Exit(1)
+
+
+def _table_row(verdict: "Verdict") -> tuple[str, ...]:
+    return (
+        f"{verdict.result} (not as bundled)" if verdict.note else verdict.result,
+        verdict.verdict if verdict.ok else verdict.verdict.upper(),
+        verdict.measured_text,
+        verdict.threshold_text,
+        f"{verdict.claim} [{verdict.explanation}]",
+    )
+
+
+def _say_summary(verdicts: Sequence["Verdict"]) -> None:
+    from ..report.summary import OUTCOMES, tally
+
+    if not verdicts:
+        say("These results state no claims.")
+        return
+    sys.stdout.flush()
+    for group in tally(verdicts):
+        say(f"{group.heading}: {', '.join(f'{count} {outcome}' for outcome, count in group.counts.items())}.")
     counts = Counter(verdict.verdict for verdict in verdicts)
-    tally = ", ".join(f"{counts[kind]} {kind}" for kind in ("pass", "refuted", "fail", "undecided"))
-    say(f"Claims: {tally}." if verdicts else "These results state no claims.")
-    raise typer.Exit(status or int(not all(verdict.ok for verdict in verdicts)))
+    say(f"Claims: {', '.join(f'{counts[outcome]} {outcome}' for outcome in OUTCOMES)}.")
 
 
 def report(out: Out = DEFAULT_OUT) -> None:
