@@ -1,73 +1,161 @@
-"""Where tasks run: processes on this machine, through joblib."""
+"""Where tasks run: worker processes on this machine, started by joblib's executor, loky."""
 
+import itertools
 import os
+import pickle
 import signal
 import sys
 import threading
 import time
-import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from multiprocessing import resource_tracker
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from .errors import AdvregError
 from .memory import machine_memory, process_memory
 
 T = TypeVar("T")
+Call = tuple[object, ...]
+
 RESUME_HINT = "Finished fits are kept: the same command goes on from there."
+# Workers wait this long for the next run, which saves a notebook their start.
+IDLE_SECONDS = 300
+# One thread for each task: the tasks already fill the cores, and their bits must not depend on how many there are.
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")} | {
+    "VECLIB_MAXIMUM_THREADS": "1"
+}
 
 
-class LocalPool:
-    """`slots` tasks can run at once. `largest` bytes are there for one task, and `total` for all."""
+class Pool:
+    """Something that runs tasks.
 
+    Attributes
+    ----------
+    slots : int
+        How many tasks can run at once.
+    largest, total : int
+        The bytes that there are for one task, and for all together.
+    is_remote : bool
+        Whether even the smallest task must be sent away.
+    """
+
+    slots: int
+    largest: int
+    total: int
     is_remote = False
 
+    def map(self, function: Callable[..., T], calls: Iterable[Call], at_once: int) -> Iterator[T]:
+        """The result of `function(*call)` for each call, in the order in which they finish."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Let go of whatever the pool holds."""
+
+
+class LocalPool(Pool):
+    """Up to `jobs` processes, or one for each core. One task at a time runs in the calling process."""
+
     def __init__(self, jobs: int | None) -> None:
-        self.jobs = jobs
+        self.slots = jobs or _usable_cores()
         self.largest, self.total = process_memory(), machine_memory()
 
-    @property
-    def slots(self) -> int:
-        if self.jobs is None:
-            import joblib
-
-            self.jobs = joblib.cpu_count()
-        return self.jobs
-
-    def map(self, function: Callable[..., T], calls: Iterable[tuple[Any, ...]], at_once: int) -> Iterator[T]:
-        """The results, as they finish."""
+    def map(self, function: Callable[..., T], calls: Iterable[Call], at_once: int) -> Iterator[T]:
         if at_once == 1:
-            yield from (function(*call) for call in calls)
+            yield from itertools.starmap(function, calls)
             return
-        import joblib
-
-        with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=_serve, initargs=(os.getpid(),)):
-            parallel = joblib.Parallel(at_once, return_as="generator_unordered", batch_size=1)
         try:
-            with parallel:
-                with _deaf_to_ctrl_c():
-                    results = parallel(joblib.delayed(function)(*call) for call in calls)
-                yield from drain(results)
-        except BrokenProcessPool:
+            with _borrowed_workers(at_once) as workers:
+                # A second task waits for each worker, so that none is idle while the parent stores a result.
+                in_flight = 2 * at_once if at_once == workers.count else at_once
+                yield from as_finished(workers.executor, function, calls, in_flight)
+        except BrokenExecutor:
             raise AdvregError(
                 "a worker process died: it was killed, perhaps for lack of memory, or it crashed.",
                 f"{RESUME_HINT} If it happens again, try fewer --jobs.",
             ) from None
 
-    def close(self) -> None:
-        pass
+
+def as_finished(executor: Executor, function: Callable[..., T], calls: Iterable[Call], in_flight: int) -> Iterator[T]:
+    """Hand calls to an executor, at most `in_flight` at a time, and yield their results as they come."""
+    waiting = iter(calls)
+    running: set[Future[T]] = set()
+    while True:
+        for call in itertools.islice(waiting, in_flight - len(running)):
+            # Pickled here, so that a call which cannot be raises its own error, and not one of the executor.
+            running.add(executor.submit(_run_pickled, pickle.dumps((function, call))))
+        if not running:
+            return
+        finished, running = wait(running, return_when=FIRST_COMPLETED)
+        # Results come before errors, so that the caller can store them.
+        for future in sorted(finished, key=lambda future: future.cancelled() or future.exception() is not None):
+            yield future.result()
 
 
-def drain(results: Generator[T, None, None]) -> Iterator[T]:
-    """When an error ends a run early, joblib would also warn of the tasks that it drops."""
+def _run_pickled(pickled: bytes) -> Any:
+    function, call = pickle.loads(pickled)
+    return function(*call)
+
+
+def _usable_cores() -> int:
+    from joblib import cpu_count
+
+    return cpu_count()
+
+
+class _Workers:
+    """A set of processes. `setting` is what they took over from this process when they started."""
+
+    def __init__(self, count: int) -> None:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        self.count, self.setting = count, _setting()
+        self.executor = ProcessPoolExecutor(
+            count, timeout=IDLE_SECONDS, initializer=_follow_parent, initargs=(os.getpid(),), env=ONE_THREAD
+        )
+        self.wake()
+
+    def wake(self) -> None:
+        """Start the processes, or those that have left. Raises BrokenExecutor if one was killed while it waited."""
+        with _deaf_to_ctrl_c():
+            self.executor.submit(os.getpid)
+
+
+def _setting() -> tuple[object, ...]:
+    return os.getpid(), os.getcwd(), list(sys.path), dict(os.environ)
+
+
+# The workers of the last run. A run takes them out while it uses them, so threads never share any.
+_idle: list[_Workers] = []
+_idle_lock = threading.Lock()
+
+
+@contextmanager
+def _borrowed_workers(count: int) -> Iterator[_Workers]:
+    workers = _idle_workers(count) or _Workers(count)
     try:
-        for result in results:  # noqa: UP028  `yield from` would close it first, and loudly.
-            yield result
-    finally:
-        with warnings.catch_warnings(action="ignore"):
-            results.close()
+        yield workers
+    except BaseException:
+        workers.executor.shutdown(kill_workers=True)
+        raise
+    with _idle_lock:
+        if _idle:
+            workers.executor.shutdown(wait=False)
+        else:
+            _idle.append(workers)
+
+
+def _idle_workers(count: int) -> _Workers | None:
+    with _idle_lock:
+        workers = _idle.pop() if _idle else None
+    if workers is None:
+        return None
+    if workers.count >= count and workers.setting == _setting():
+        with suppress(BrokenExecutor):
+            workers.wake()
+            return workers
+    workers.executor.shutdown(wait=False)
+    return None
 
 
 @contextmanager
@@ -76,7 +164,9 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    resource_tracker.ensure_running()  # started later, it would lift the block
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # Started later, it would lift the block.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
@@ -84,8 +174,8 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(parent: int) -> None:
-    """Workers end when their parent does, even if it was killed outright."""
+def _follow_parent(parent: int) -> None:
+    """Make this worker end when its parent does, even if that was killed outright."""
     import psutil
 
     def watch() -> None:

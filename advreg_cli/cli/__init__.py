@@ -10,12 +10,12 @@ import typer
 
 from ..errors import AdvregError
 from ..version import __version__
-from . import configs, results, sweeps, tables
+from . import configs, plot, results, sweeps, tables
 from .output import print_error, say
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(sweeps.run)
-app.command()(results.plot)
+app.command()(plot.plot)
 app.command()(results.export)
 app.command()(results.check)
 app.command()(results.report)
@@ -55,8 +55,9 @@ def main() -> None:
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _interrupt)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    # Set before numpy loads: advreg uses one BLAS thread for each task, and starting more takes time and memory.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Only `fit` can use several BLAS threads. Starting them, which numpy does as it loads, takes time and memory.
+    if sys.argv[1:2] != ["fit"]:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # After a kill, joblib's helper process tidies up, and would report that as a leak.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     try:

@@ -1,29 +1,35 @@
-"""list, show, schema."""
+"""The commands `list`, `show` and `schema`."""
 
+import sys
 from typing import Annotated
 
 import typer
 
-from ..config.bundled import bundled_configs, find_config
-from .output import print_json, print_table
+from ..config.bundled import bundled_configs, example_configs, find_config, shipped_configs
+from .output import print_json, print_table, say
 
 
 def list_configs() -> None:
-    """List the bundled configs."""
+    """List the bundled configs: the figures of the two papers, and examples that go beyond them."""
     from ..config.document import read_document
 
-    print_table([(name, read_document(path).content["title"]) for name, path in bundled_configs().items()])
+    for heading, configs in ("The papers' figures:", bundled_configs()), ("\nExamples:", example_configs()):
+        say(heading)
+        print_table([(name, read_document(path).content["title"]) for name, path in configs.items()])
+        sys.stdout.flush()
 
 
 def show(
-    name: Annotated[str, typer.Argument(help="A bundled config.", autocompletion=lambda: list(bundled_configs()))],
+    name: Annotated[
+        str, typer.Argument(help="A name from `advreg list`.", autocompletion=lambda: list(shipped_configs()))
+    ],
 ) -> None:
     """Print a bundled config, to copy and change."""
     print(find_config(name).read_text(encoding="utf-8", errors="replace"), end="")
 
 
 def schema() -> None:
-    """Print the JSON Schema of configs."""
+    """Print the JSON Schema of configs, with which an editor can complete and check them."""
     from ..config.schema import config_schema
 
     print_json(config_schema())

@@ -5,7 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -22,6 +22,7 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
+    """Print a message for the person at the terminal."""
     print(printable(message), file=sys.stderr)
 
 
@@ -31,14 +32,17 @@ def say_notes(notes: Iterable[str]) -> None:
 
 
 def print_error(error: AdvregError) -> None:
-    say(f"error: {error.message}" + f"\nhint: {error.hint}" * bool(error.hint))
+    say(f"error: {error.message}")
+    if error.hint:
+        say(f"hint: {error.hint}")
 
 
-def print_json(value: Any) -> None:
+def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
 
 
-def print_table(rows: Sequence[Sequence[Any]]) -> None:
+def print_table(rows: Sequence[Sequence[object]]) -> None:
+    """Print rows in aligned columns, with six digits of each number."""
     cells = [
         [f"{cell:.6g}" if isinstance(cell, float) else printable(str(cell).replace("\n", " ")) for cell in row]
         for row in rows
@@ -49,4 +53,6 @@ def print_table(rows: Sequence[Sequence[Any]]) -> None:
 
 
 def command_line(*words: str, out: Path) -> str:
-    return shlex.join(["advreg", *words, *(["--out", str(out)] if out != DEFAULT_OUT else [])])
+    """A command to suggest, for the same output folder."""
+    options = [] if out == DEFAULT_OUT else ["--out", str(out)]
+    return shlex.join(["advreg", *words, *options])

@@ -7,7 +7,7 @@ import typer
 
 from ..config.bundled import bundled_configs
 from .output import DEFAULT_OUT, Out, command_line, print_table, say, say_notes
-from .results import draw
+from .plot import draw
 
 if TYPE_CHECKING:
     from ..runner.run import Run

@@ -8,7 +8,8 @@ from pathlib import Path
 from ..results.origin import Origin
 from ..results.store import check_name
 from .bundled import bundled_name, find_config
-from .document import Document, document_from, read_document
+from .document import Document, read_document
+from .from_python import document_from
 from .overrides import apply_override
 
 
