@@ -20,7 +20,7 @@ LARGEST_NUMBER = 1e100
 # Up to here a float holds every whole number exactly.
 LARGEST_EXACT_INTEGER = 2**53
 
-TRUTHS = {"true": 1.0, "false": 0.0}
+TRUTHS = ("false", "true")
 # Beside one of these, NA is North America and not a missing value.
 REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
 
@@ -47,7 +47,8 @@ class Kind(Enum):
     """What a column holds, missing values aside."""
 
     EMPTY = auto()
-    NUMBERS = auto()  # TRUE and FALSE count as 1 and 0
+    NUMBERS = auto()
+    TRUTHS = auto()  # TRUE and FALSE, which `numbers` reads as 1 and 0
     SPOILED_NUMBERS = auto()  # meant as numbers, but some cell cannot be read as one
     WORDS = auto()
     DATES = auto()  # or times
@@ -74,7 +75,7 @@ def contents(sheet: Sheet, position: int) -> Contents:
     if column.null_count == len(column):
         return Contents(Kind.EMPTY)
     if is_numeric(column):
-        return Contents(Kind.NUMBERS)
+        return Contents(Kind.TRUTHS if pa.types.is_boolean(column.type) else Kind.NUMBERS)
     if pa.types.is_temporal(column.type):
         return Contents(Kind.DATES)
     if not is_text(column):
@@ -86,7 +87,7 @@ def contents(sheet: Sheet, position: int) -> Contents:
     if not filled:
         return Contents(Kind.EMPTY)
     if all(text.casefold() in TRUTHS for text in filled):
-        return Contents(Kind.NUMBERS)
+        return Contents(Kind.TRUTHS)
     if any(map(SPREADSHEET_ERROR.fullmatch, filled)) or _are_meant_as_numbers(filled):
         stray_row = _parse(column, sheet.notation)[1]
         return Contents(Kind.NUMBERS) if stray_row is None else Contents(Kind.SPOILED_NUMBERS, stray_row)
@@ -222,7 +223,7 @@ def _parse(column: pa.ChunkedArray, notation: Notation) -> tuple[Vector, int | N
     cells = pc.utf8_trim_whitespace(column).combine_chunks()
     missing = pc.or_(cells.is_null(), pc.is_in(cells, pa.array(MISSING)))
     cells = pc.if_else(missing, None, cells)
-    truths = pc.index_in(pc.utf8_lower(cells), pa.array(["false", "true"]))
+    truths = pc.index_in(pc.utf8_lower(cells), pa.array(TRUTHS))
     parsed = truths if truths.null_count == cells.null_count else parse_numbers(cells, notation)
     stray_row = pc.index(pc.or_(missing, parsed.is_valid()), False).as_py()
     return as_floats(pa.chunked_array([parsed])), stray_row if stray_row >= 0 else None

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 MOST_BYTES = 4_000_000_000
 MOST_CELLS = 250_000_000
+MOST_WORKBOOK_CELLS = 50_000_000  # a cell of a workbook takes eight times the memory while it is read
 MOST_COLUMNS = 200_000
+MOST_LINE_CHARACTERS = 20_000_000
 MOST_CATEGORIES = 1_000
 
 # How spreadsheets, R, pandas, SAS, Stata and databases write a missing value.
@@ -38,6 +40,8 @@ class ReadOptions:
         The first row holds values, and the columns are called column1, column2, and so on.
     fill_missing : bool
         Fill missing numbers from the training rows, and make a blank a category of its own.
+    keep : tuple of str
+        Columns to use as they stand, though they look like identifiers, dates or misspelled categories.
     """
 
     drop: tuple[str, ...] = ()
@@ -48,6 +52,7 @@ class ReadOptions:
     sheet: str = ""
     no_header: bool = False
     fill_missing: bool = False
+    keep: tuple[str, ...] = ()
 
 
 def name_key(name: str) -> str:
