@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,7 +21,7 @@ from .fitting.training_set import TrainingSet
 from .input_checks import flag, number_at_least, refuse_misleading_array, whole_number_at_least
 from .progress import progress_bar
 
-Splitter = int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]]
+Splitter: TypeAlias = int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]]
 
 
 class _AdversarialModel(RegressorMixin, BaseEstimator):
@@ -72,7 +72,8 @@ class _AdversarialModel(RegressorMixin, BaseEstimator):
             sample_weight=sample_weight,
         )
         for name in ("deltas_", "cv_risk_"):  # They belong to an earlier fit.
-            vars(self).pop(name, None)
+            if hasattr(self, name):
+                delattr(self, name)
         self.delta_ = self._choose_delta(data, groups)
         fit = data.fit(Adversarial(self.p), self.delta_)
         data.warn_if_fixed_columns_fit_exactly()

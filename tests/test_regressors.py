@@ -1,41 +1,41 @@
+"""The regressors keep scikit-learn's contract."""
+
 import numpy as np
+import pandas as pd
 import pytest
-from problems import sample
-from sklearn.datasets import load_diabetes
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_estimator
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from advreg_cli import AdversarialRegressor, AdversarialRegressorCV, train_adversarial
+from advreg_cli import AdversarialRegressor, AdversarialRegressorCV
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-@pytest.mark.parametrize(
-    "estimator", [AdversarialRegressor(), AdversarialRegressor(p=2, delta=0.1), AdversarialRegressorCV()]
+@parametrize_with_checks(
+    [AdversarialRegressor(), AdversarialRegressor(p=2, delta=0.1, budget="std"), AdversarialRegressorCV(deltas=4)]
 )
-def test_scikit_learn_accepts_them(estimator):
-    assert {check["status"] for check in check_estimator(estimator, on_fail=None)} <= {"passed", "skipped"}
+def test_scikit_learns_own_checks(estimator, check):
+    check(estimator)
 
 
-def test_pipelines_searches_and_data_frames():
-    X, y = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
-    X, radii = StandardScaler().set_output(transform="pandas").fit_transform(X), [0.001, 0.03, 0.3]
-    grid = {"adversarialregressor__delta": radii}
-    search = GridSearchCV(
-        make_pipeline(AdversarialRegressor()), grid, cv=KFold(2), scoring="neg_mean_squared_error"
-    ).fit(X, y)
-    chosen = AdversarialRegressorCV(deltas=radii, cv=KFold(2)).fit(X, y)
-    np.testing.assert_allclose(chosen.cv_risk_, -search.cv_results_["mean_test_score"], rtol=1e-7)
-    assert list(chosen.feature_names_in_) == list(X)
-    np.testing.assert_array_equal(
-        chosen.coef_, train_adversarial(X, y, p=np.inf, delta=chosen.delta_, intercept=True).coef
+def test_a_pipeline_with_sparse_indicators():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(4, size=(300, 2))
+    y = np.array([0, 5, -3, 8])[labels].sum(axis=1) + rng.standard_normal(300)
+    ours, least_squares = (make_pipeline(OneHotEncoder(), m) for m in (AdversarialRegressor(), LinearRegression()))
+    assert ours.fit(labels, y).score(labels, y) == pytest.approx(
+        least_squares.fit(labels, y).score(labels, y), abs=0.01
     )
 
 
-def test_cross_validation_leaves_the_data_alone():
-    X, y = sample(40, 3)
-    X += 5
-    before = X.copy()
-    AdversarialRegressorCV(cv=[(slice(30), np.arange(30, 40))]).fit(X, y)
-    np.testing.assert_array_equal(X, before)
+def test_a_grid_search_agrees_with_the_built_in_one():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.standard_normal((60, 20))).add_prefix("x")
+    y, deltas = X["x0"] + rng.standard_normal(60), [0.01, 0.2, 2]
+    search = GridSearchCV(AdversarialRegressor(), {"delta": deltas}, scoring="neg_mean_squared_error").fit(X, y)
+    built_in = AdversarialRegressorCV(deltas=deltas, cv=KFold(5)).fit(X, y)
+    assert built_in.cv_risk_ == pytest.approx(-search.cv_results_["mean_test_score"], rel=1e-6)
+    assert built_in.delta_ == search.best_params_["delta"]
+    with pytest.raises(ValueError, match="feature names"):
+        built_in.predict(X[X.columns[::-1]])

@@ -89,14 +89,21 @@ class Fold:
         return Score(self._moments(errors), 0.0, math.nan)
 
     def largest_correlation(self) -> float:
-        """How closely any one column follows the training residuals of the last fit, from 0 to 1."""
+        """How closely any one column follows the training residuals of the last fit.
+
+        No column counts as longer than the median one. So the result stays large for as long as a few columns in large
+        units keep the others out of the fit.
+        """
         assert self._last_fit is not None
         prepared = self.training.prepared
         residuals, lengths = self._residuals(self._last_fit), prepared.column_lengths
         if prepared.weights is not None:
             residuals = residuals * prepared.weights
-        products = np.abs(prepared.design.transposed_times(residuals)) / np.where(lengths > 0, lengths, 1.0)
-        return float(products.max()) / (norm(residuals, 2) or 1.0)
+        varying = lengths > 0
+        if not varying.any() or not residuals.any():
+            return 0.0
+        products, lengths = np.abs(prepared.design.transposed_times(residuals))[varying], lengths[varying]
+        return float(np.max(products / np.minimum(lengths, np.median(lengths)))) / norm(residuals, 2)
 
     def _scored(self, solved: Fit) -> Score:
         training, threat = self.training, self.threat
@@ -138,7 +145,7 @@ class HeldOutErrors:
 
     def deviation(self, delta: float) -> float:
         """The standard deviation of one row's squared error."""
-        second_moment = self.shares @ [score.attacked_moment(4, delta) for score in self.scores]
+        second_moment = float(self.shares @ [score.attacked_moment(4, delta) for score in self.scores])
         return math.sqrt(max(second_moment - self.risk(delta) ** 2, 0.0))
 
     @property
