@@ -1,5 +1,7 @@
 """Dual norms, the worst perturbation of an input, and the adversarial risk."""
 
+from __future__ import annotations
+
 import math
 from typing import TypeVar
 

@@ -1,5 +1,7 @@
 """Adversarial training as scikit-learn regressors: thin shells over `TrainingSet`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from typing import Self, TypeAlias

@@ -205,7 +205,7 @@ def test_the_inputs_are_left_as_they_were():
         for intercept in False, True:
             AdversarialRegressor(budget=budget, fit_intercept=intercept).fit(inputs, y, sample_weight=abs(y))
     fresh_X, fresh_y = noisy_table(30, 4)
-    assert (X == fresh_X).all() and (sparse.toarray() == fresh_X).all() and (y == fresh_y).all()
+    assert (fresh_X == X).all() and (sparse.toarray() == fresh_X).all() and (y == fresh_y).all()
 
 
 def test_calls_from_many_threads_leave_the_process_as_it_was():

@@ -1,5 +1,7 @@
 """The public training functions: thin shells over `TrainingSet`."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import overload
 
