@@ -6,7 +6,20 @@ import tempfile
 from contextlib import chdir
 from importlib import import_module
 
-NAMES = ("solver", "sweeps", "theory", "tables", "functions", "commands", "scale", "reproduction")
+NAMES = (
+    "solver",
+    "large",
+    "selection",
+    "accuracy",
+    "sweeps",
+    "theory",
+    "tables",
+    "functions",
+    "commands",
+    "scale",
+    "reproduction",
+)
+HEADER = "| What is measured | Compared with | advreg | Baseline | Baseline ÷ advreg |\n|---|---|---|---|---|"
 
 
 def main() -> None:
@@ -15,7 +28,7 @@ def main() -> None:
         if name not in NAMES:
             sys.exit(f"There is no benchmark {name!r}. Choose from: {', '.join(NAMES)}.")
         module = import_module(f"benchmarks.{name}")
-        print(f"\n## {name}\n\n| What | advreg | Baseline | Ratio | Goal |\n|---|---|---|---|---|", flush=True)
+        print(f"\n## {name}\n\n{getattr(module, 'HEADER', HEADER)}", flush=True)
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             module.main()
 

@@ -85,6 +85,12 @@ def _amount(value: float, unit: str) -> str:
     return f"{value:,.0f} s" if value >= 100 else f"{value:.3g} s" if value >= 1 else f"{value * 1e3:.3g} ms"
 
 
+def row(what: str, baseline_is: str, ours: float, baseline: float, unit: str = "s") -> None:
+    """Prints one comparison. The ratio is the baseline over advreg, so above 1 advreg takes less."""
+    ratio = f"{baseline / ours:,.0f}" if baseline > 20 * ours else f"{baseline / ours:.2f}"
+    print(f"| {what} | {baseline_is} | {_amount(ours, unit)} | {_amount(baseline, unit)} | {ratio}× |", flush=True)
+
+
 def speedup(what: str, ours: float, baseline: float, goal: float = 0) -> None:
     verdict = f"≥ {goal:g}×" + " **missed**" * (baseline / ours < goal) if goal else ""
     ratio = f"{baseline / ours:,.0f}" if baseline > 20 * ours else f"{baseline / ours:.3g}"
