@@ -8,9 +8,11 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ..array_types import Matrix, Vector
-from ..fitting.scales import column_scales
+from ..array_types import Mask, Matrix, Vector
+from ..attacks import dual_exponent, norm
+from ..fitting.columns import like_training_rows
 from ..parameters import AsWord, Count, Positive
+from ..solvers.fit import Fit
 from .base import DataModel
 from .sample import Sample
 
@@ -20,7 +22,21 @@ COSINE_DEGREE = 9
 COSINE_BLOCK = 32_768
 
 
+class HeldOutSample(Sample):
+    """Trained on the first n rows and scored on the rest. An attack moves only the `movable` columns."""
+
+    def __init__(self, X: Matrix, y: Vector, n: int, movable: Mask) -> None:
+        plain = Sample.held_out(X, y, n)
+        super().__init__(plain.design, plain.y, plain.score)
+        self.movable = movable
+
+    def attack_norm(self, fit: Fit, p: float) -> float:
+        return norm(fit.coef * self.movable, dual_exponent(p))
+
+
 class RowsModel(DataModel):
+    """The base of the data models whose rows are given, not drawn."""
+
     n: Count = Field(0, description="Training rows; the rest are the test set. Default: four fifths.")
     m: Count = Field(0, description="Random features or, for `features: columns`, leading columns (default: all).")
     features: Annotated[Literal["auto", "columns", "fourier"], AsWord] = Field(
@@ -35,35 +51,48 @@ class RowsModel(DataModel):
     center: bool = Field(True, description="Subtract the training mean from each column and from the target.")
 
     def rows(self) -> tuple[Matrix, Vector]:
+        """X and y of all rows. A NaN in X is filled from the training rows of each draw."""
         raise NotImplementedError
 
     def shape(self) -> tuple[int, ...]:
         return self.rows()[0].shape
 
+    def movable(self) -> Mask:
+        """The columns that an attack can move."""
+        return np.ones(self.shape()[1], dtype=bool)
+
     def sizes(self) -> dict[str, Any]:
         length, width = self.shape()
-        sized = bool(self.m) or not math.isnan(self.ratio)
-        n = self.__dict__["n"] = self.n or max(1, length * 4 // 5)
+        n = self.n or max(1, length * 4 // 5)
         if n >= length:
             raise ValueError(f"n = {n} leaves none of the {length} rows to test on")
-        features = self.features if self.features != "auto" else "fourier" if sized else "columns"
-        m = super().sizes()["m"] if sized or features == "fourier" else width
+        is_sized = bool(self.m) or not math.isnan(self.ratio)
+        features = self.features
+        if features == "auto":
+            features = "fourier" if is_sized else "columns"
+        m = width
+        if is_sized or features == "fourier":
+            m = DataModel.sizes(self.model_copy(update={"n": n}))["m"]
         if features == "columns" and m > width:
             raise ValueError(f"m = {m} is more than the {width} columns; features: fourier allows any m")
-        return {"m": m, "features": features}
+        return {"n": n, "m": m, "features": features}
 
-    def draw(self, rng: np.random.Generator) -> Callable[[Any], Sample]:
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if self.features != "fourier":
+            idle["gamma"] = "only Fourier features have a kernel; give `features: fourier` and m"
+        return idle
+
+    def draw(self, rng: np.random.Generator) -> Callable[[DataModel], Sample]:
         X, y = self.rows()
         order = rng.permutation(len(y)) if self.split == "random" else np.arange(len(y))
-        X, y = X[order, : self.m if self.features == "columns" else None], y[order]
-        if self.standardize:
-            X /= column_scales(X[: self.n])
-        if self.center:
-            X -= X[: self.n].mean(axis=0)
-            y -= y[: self.n].mean()
+        columns = slice(self.m if self.features == "columns" else None)
+        X = like_training_rows(X[order, columns], self.n, centre=self.center, standardize=self.standardize)
+        y = like_training_rows(y[order, None], self.n, centre=self.center, standardize=False)[:, 0]
         if self.features == "fourier":
-            X = fourier_features(X, self.m, self.gamma, rng)
-        sample = Sample.held_out(np.ascontiguousarray(X), y, self.n)
+            sample = Sample.held_out(fourier_features(X, self.m, self.gamma, rng), y, self.n)
+        else:
+            sample = HeldOutSample(np.ascontiguousarray(X), y, self.n, self.movable()[columns])
         return lambda model: sample
 
     def draw_entries(self) -> float:

@@ -1,20 +1,21 @@
 """The data model that sweeps a user's table."""
 
 import hashlib
-import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidationInfo
-from pydantic.json_schema import SkipJsonSchema
+from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo
 
-from ..array_types import Matrix, Vector
+from ..array_types import Mask, Matrix, Vector
 from ..errors import InputError
 from ..parameters import AsWord
+from ..tables.hints import as_config_keys
 from ..tables.options import ReadOptions
 from .held_out import RowsModel
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+READING_KEYS = [field.name for field in fields(ReadOptions)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,54 +24,71 @@ class _Content:
 
     X: Matrix
     y: Vector
+    movable: Mask
     digest: str
-    reading: str
 
 
 class Table(RowsModel):
-    """Your own table, in any format that `advreg fit` reads, over repeated splits into training and test rows."""
+    """Your own table, in any format that `advreg fit` reads, over repeated splits into training and test rows.
+    Its columns are read as `fit` reads them, and an attack leaves categories alone."""
 
     name = "table"
 
     path: str = Field(description="The file, relative to the config.")
     target: str = Field(description="The column to predict.")
     drop: Names = Field((), description="Columns to leave out. This list is not swept.")
-    encode: Names = Field((), description="Columns of categories, to turn into indicators. This list is not swept.")
+    encode: Names = Field((), description="Columns of codes, to read as categories. This list is not swept.")
+    keep: Names = Field((), description="Identifiers, dates or look-alike categories to use. This list is not swept.")
     drop_missing: bool = Field(False, description="Leave out rows with a missing value.")
+    fill_missing: bool = Field(
+        False, description="Use each split's training mean for a missing number, and a category for a blank."
+    )
+    no_header: bool = Field(False, description="The table has no names: they are column1, column2, and so on.")
     decimal: Annotated[Literal["auto", "point", "comma"], AsWord] = Field("auto", description="The decimal mark.")
-    encoding: str = Field("utf-8", description="The text encoding of a CSV file.")
-    sheet: str = Field("", description="The sheet of an xlsx file.")
-    content: SkipJsonSchema[Any] = Field(None, exclude=True)
+    encoding: str = Field("utf-8", description="The encoding of a text file.")
+    sheet: str = Field("", description="The sheet of a workbook.")
+
+    _content: _Content = PrivateAttr()
 
     def prepare(self, info: ValidationInfo) -> None:
-        from ..tables.dataset import read_dataset
-
+        """Reads the file, once for all the points of a sweep."""
         assert info.context is not None
-        options = ReadOptions(**{key: getattr(self, key) for key in ReadOptions.__dataclass_fields__})
-        loaded, source = info.context["tables"], (info.context["folder"] / self.path, self.target, options)
+        loaded, source = info.context["tables"], (info.context["folder"] / self.path, self.target, self._options())
         if source not in loaded:
-            try:
-                dataset = read_dataset(*source)
-            except InputError as error:  # the hints name the options of `fit`, which are keys here
-                hint = re.sub(r"--([a-z-]+)", lambda option: f"`{option[1].replace('-', '_')}:`", error.hint)
-                raise InputError(error.message, hint) from None
-            changed = [key for key, value in vars(options).items() if value != getattr(ReadOptions, key)]
-            reading = "; ".join(f"{key}: {getattr(options, key)}" for key in changed)
-            digest = hashlib.blake2b(repr(dataset.X.shape).encode())
-            digest.update(dataset.X.data)
-            digest.update(dataset.y.data)
-            loaded[source] = _Content(dataset.X, dataset.y, digest.hexdigest(), reading)
-            info.context["notes"] += dataset.notes
-        self.__dict__["content"] = loaded[source]
+            loaded[source], notes = _read(*source)
+            info.context["notes"] += notes
+        self._content = loaded[source]
 
     def rows(self) -> tuple[Matrix, Vector]:
-        return self.content.X, self.content.y
+        return self._content.X, self._content.y
+
+    def movable(self) -> Mask:
+        return self._content.movable
 
     def parameters(self) -> dict[str, Any]:
-        reading = {"content", *ReadOptions.__dataclass_fields__}
-        shown = {key: value for key, value in super().parameters().items() if key not in reading}
+        shown = {key: value for key, value in super().parameters().items() if key not in READING_KEYS}
         # Two readings of one file must not pass for one data point.
-        return shown | {"reading": self.content.reading}
+        options = asdict(self._options())
+        changed = [f"{key}: {value}" for key, value in options.items() if value != getattr(ReadOptions, key)]
+        return shown | {"reading": "; ".join(changed)}
 
     def identity(self) -> dict[str, Any]:
-        return super().identity() | {"path": self.content.digest, "target": "", "reading": ""}
+        return super().identity() | {"path": self._content.digest, "target": "", "reading": ""}
+
+    def _options(self) -> ReadOptions:
+        return ReadOptions(**{key: getattr(self, key) for key in READING_KEYS})
+
+
+def _read(path: Path, target: str, options: ReadOptions) -> tuple[_Content, list[str]]:
+    from ..tables.dataset import read_dataset
+    from ..tables.inputs import continuous_features
+
+    try:
+        dataset = read_dataset(path, target, options)
+    except InputError as error:
+        raise InputError(error.message, as_config_keys(error.hint)) from None
+    movable = continuous_features(dataset.inputs)
+    digest = hashlib.blake2b(repr(dataset.X.shape).encode())
+    for array in (dataset.X, dataset.y, movable):
+        digest.update(array.data)
+    return _Content(dataset.X, dataset.y, movable, digest.hexdigest()), list(map(as_config_keys, dataset.notes))

@@ -1,48 +1,131 @@
-"""The figure of `advreg fit --plot`: the coefficient path, and the trade-off between the two risks."""
+"""The figure of `advreg fit --plot`: what the training radius does to the error and to the coefficients."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from ..array_types import Matrix, Vector
+from ..fitting.validation import CrossValidation
+from ..tables.model import Model
+from ..tables.study import Study
 from .labels import plain
 from .style import PALETTE, house_style, save_figure
 
+# The palette's last colour is grey, which is kept for the columns that are not named.
+NAMED_COLUMNS = len(PALETTE) - 1
+MOST_GREY_LINES = 300
+LONGEST_NAME = 28
+RADIUS_LABEL = r"training radius $\delta$"
 
-def plot_path(
-    path: Path, names: list[str], radii: Vector, coefs: Matrix, risks: Callable[[float], Vector], chosen: float
-) -> None:
-    """`coefs` has a row for each training radius. `risks` gives their errors under an attack of a given radius."""
+
+@dataclass(frozen=True)
+class HeldOutCurve:
+    """For each training radius, the held-out error without and with an attack."""
+
+    radii: Vector
+    risk: Vector
+    standard_error: Vector
+    adv_risk: Vector
+
+
+def plot_path(path: Path, study: Study, model: Model, attack: float) -> None:
+    """Draws the three panels for a model of `study`, with held-out rows under an attack of radius `attack`."""
+    search = study.radius_search
+    curve = _curve(search, attack, slice(None))
+    validation, index = study.validation_at(model.delta)
+    chosen = _curve(validation, attack, slice(index, index + 1))
+    radii = np.unique([radius for radius in (*curve.radii[np.isfinite(curve.risk)], model.delta) if radius > 0])
+    fits = study.training.path(study.method, radii.tolist())
+    coefs = np.array([study.as_contrasts(fit.coef, fit.intercept)[0] for fit in fits]).reshape(-1, len(model.coef))
+
     with house_style():
-        figure = Figure(figsize=(11, 3.6), layout="constrained")
-        left, right = figure.subplots(1, 2)
-        largest = np.argsort(-np.abs(coefs).max(axis=0), kind="stable")
-        named = largest[: len(PALETTE) - 1]
-        if len(largest) > len(named):
-            left.plot(radii, coefs[:, largest[len(named) : 200]], color="0.8", linewidth=0.7)
-        lines = [
-            left.plot(radii, coefs[:, column], color=color)[0] for column, color in zip(named, PALETTE, strict=False)
-        ]
-        labels = [f" {plain(names[column][:30])}" for column in named]
-        if chosen > 0:
-            lines.append(left.axvline(chosen, color="0.4", linestyle="--", linewidth=0.8))
-            labels.append(rf" chosen $\delta$ = {chosen:.3g}")
-        left.legend(lines, labels, loc="center left", bbox_to_anchor=(1, 0.5))
-        left.set(
-            xscale="log",
-            xlabel=r"training radius $\delta$",
-            ylabel="coefficient × unit of its column",
-            title="(a) coefficient path",
-        )
-
-        nearest = np.abs(radii - chosen).argmin()
-        for attack, color in zip(sorted({chosen, radii[-1] / 6, radii[-1] / 2}), PALETTE, strict=False):
-            points = np.array([risks(0.0), risks(attack)])
-            right.plot(*points, ".-", color=color, label=f"attack radius {attack:.3g}")
-            (ring,) = right.plot(*points[:, nearest], "o", color="0.2", fillstyle="none", markersize=9)
-        ring.set_label(r"chosen $\delta$")
-        right.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-        right.set(xlabel="risk", ylabel="adversarial risk", title="(b) the same path, cross-validated")
+        figure = Figure(figsize=(10, 6.4), layout="constrained")
+        top, bottom = figure.subfigures(2, 1)
+        error_axes, trade_off_axes = top.subplots(1, 2)
+        _draw_errors(error_axes, curve, search.mean_alone, model.delta, attack if study.movable.any() else None)
+        _draw_trade_off(trade_off_axes, curve, chosen, attack)
+        _draw_coefficients(bottom.subplots(), radii, coefs * study.deviations, model, model.coef * study.deviations)
         save_figure(figure, [path])
+
+
+def _curve(validation: CrossValidation, attack: float, part: slice) -> HeldOutCurve:
+    columns = validation.strengths, validation.risk(), validation.standard_error(), validation.risk(attack)
+    return HeldOutCurve(*(column[part] for column in columns))
+
+
+def _draw_errors(axes: Axes, curve: HeldOutCurve, mean_alone: float, delta: float, attack: float | None) -> None:
+    shown = curve.radii > 0
+    radii, risk, error = curve.radii[shown], curve.risk[shown], curve.standard_error[shown]
+    axes.plot(radii, risk, color=PALETTE[0], label="no attack, ± 1 standard error")
+    axes.fill_between(radii, np.maximum(risk - error, risk / 10), risk + error, color=PALETTE[0], alpha=0.2, lw=0)
+    if attack is not None:
+        axes.plot(radii, curve.adv_risk[shown], color=PALETTE[1], label=f"attack of radius {attack:.3g}")
+    axes.axhline(mean_alone, color="0.4", linestyle=":", label="the mean alone")
+    _mark_radius(axes, delta)
+    axes.set(xscale="log", xlabel=RADIUS_LABEL, ylabel="mean squared error", title="(a) cross-validated error")
+    if _spans_decades(np.r_[risk, curve.adv_risk, mean_alone]):
+        axes.set_yscale("log")
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
+
+
+def _draw_trade_off(axes: Axes, curve: HeldOutCurve, chosen: HeldOutCurve, attack: float) -> None:
+    axes.plot(curve.risk, curve.adv_risk, ".-", color=PALETTE[1], label="one point for each radius")
+    axes.plot(chosen.risk, chosen.adv_risk, "o", color="0.2", fillstyle="none", markersize=9, label="this model")
+    axes.set(
+        xscale="log" if _spans_decades(curve.risk) else "linear",
+        yscale="log" if _spans_decades(curve.adv_risk) else "linear",
+        xlabel="error with no attack",
+        ylabel=f"error under an attack of radius {attack:.3g}",
+        title="(b) what robustness costs in accuracy",
+    )
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
+
+
+def _draw_coefficients(axes: Axes, radii: Vector, effects: Matrix, model: Model, chosen_effects: Vector) -> None:
+    """Names the columns with the largest effect in the chosen model. Others that ever enter are grey."""
+    used = np.count_nonzero(chosen_effects)
+    named = np.argsort(-np.abs(chosen_effects), kind="stable")[: min(used, NAMED_COLUMNS)]
+    peaks = np.abs(effects).max(axis=0, initial=0)
+    peaks[named] = 0
+    others = np.argsort(-peaks, kind="stable")[: min(np.count_nonzero(peaks), MOST_GREY_LINES)]
+
+    features = model.features
+    for column, color in zip(named, PALETTE, strict=False):
+        # The space keeps a name that starts with an underscore in the legend.
+        axes.plot(radii, effects[:, column], color=color, label=f" {plain(_shortened(features[column]))}")
+    if len(others):
+        lines = [np.column_stack([radii, effects[:, column]]) for column in others]
+        label = f" {np.count_nonzero(peaks):,} more"
+        axes.add_collection(LineCollection(lines, colors="0.8", linewidths=0.6, zorder=1, label=label))
+    _mark_radius(axes, model.delta)
+    axes.set(
+        xscale="log",
+        xlabel=RADIUS_LABEL,
+        ylabel="coefficient × standard deviation",
+        title=f"(c) coefficients: {used:,} of {len(features):,} are non-zero in this model",
+    )
+    axes.autoscale_view()
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def _mark_radius(axes: Axes, delta: float) -> None:
+    label = rf" this model, $\delta$ = {delta:.3g}"
+    if delta > 0:
+        axes.axvline(delta, color="0.2", linestyle="--", linewidth=0.8, label=label)
+    else:  # A logarithmic axis has no place for 0.
+        axes.plot([], [], linestyle="none", label=f"{label}, is off the axis")
+
+
+def _spans_decades(errors: Vector) -> bool:
+    errors = errors[np.isfinite(errors)]
+    return bool(errors.min() > 0 and errors.max() > 20 * errors.min())
+
+
+def _shortened(name: str) -> str:
+    """Long names often differ only at the end, as the categories of one column do."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[-half:]}"

@@ -1,41 +1,77 @@
-"""Columns of categories, as indicators."""
+"""Columns of categories: finding them in the training rows, and matching new rows to them."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..array_types import Column
-from .options import MOST_CATEGORIES, name_key, some
-from .sheet import Sheet
+from ..array_types import Indices
+from .cells import Labels
+from .inputs import BLANK
+from .options import MOST_CATEGORIES, name_key
+from .sheet import HEADER, Sheet
+
+# Genetics writes a pair of alleles as AA, Aa or aa, so there the letter case is the information.
+GENOTYPE = re.compile(r"(([a-z])/?\2)+", re.IGNORECASE)
 
 
-def _likeness(category: str) -> str:
+def check_spellings(sheet: Sheet, position: int, labels: Labels) -> None:
+    """Refuses two categories that may be one: flat and Flat, or Dr and Dr."""
+    if _are_genotypes(labels.texts):
+        return
+    first_spelling: dict[str, str] = {}
+    for code, text in enumerate(labels.texts):
+        other = first_spelling.setdefault(_loose_spelling(text), text)
+        if other != text:
+            raise sheet.error(
+                int(np.argmax(labels.codes == code)),
+                position,
+                f"{text!r} may be another spelling of the category {other!r}",
+                f"Spell them alike. If they do differ, give --keep {sheet.names[position]!r}.",
+            )
+
+
+def check_count(sheet: Sheet, position: int, labels: Labels) -> None:
+    if len(labels.texts) > MOST_CATEGORIES:
+        problem = f"it has {len(labels.texts):,} categories, above the limit of {MOST_CATEGORIES:,}"
+        raise sheet.error(HEADER, position, problem, f"Leave it out with --drop {sheet.names[position]!r}.")
+
+
+def categories_in(labels: Labels, rows: Indices) -> tuple[str, ...]:
+    """The categories that occur in these rows, sorted. A missing value is the category BLANK, which comes last."""
+    texts = [*labels.texts, BLANK]
+    found = {texts[code] for code in np.unique(labels.codes[rows]).tolist()}
+    return tuple(sorted(found, key=lambda text: (text == BLANK, text)))
+
+
+def recode(labels: Labels, categories: Sequence[str]) -> Labels:
+    """The same cells, numbered by their place in `categories`. Texts that are not among them are numbered after them.
+
+    A text in another letter case counts as the category, unless that leaves a choice. A missing value counts as BLANK.
+    """
+    code_of = {category: code for code, category in enumerate(categories)}
+    alike: dict[str, list[int]] = {}
+    if not _are_genotypes(categories):
+        for code, category in enumerate(categories):
+            alike.setdefault(_loose_spelling(category), []).append(code)
+
+    texts = [*labels.texts, BLANK]
+    new_codes = np.zeros(len(texts), dtype=np.intp)
+    for code in np.unique(labels.codes).tolist():
+        text = texts[code]
+        candidates = alike.get(_loose_spelling(text), [])
+        if text not in code_of and len(candidates) == 1:
+            new_codes[code] = candidates[0]
+        else:
+            new_codes[code] = code_of.setdefault(text, len(code_of))
+    return Labels(new_codes[labels.codes], list(code_of))
+
+
+def _loose_spelling(category: str) -> str:
     return name_key(category).removesuffix(".")
 
 
-def find_categories(sheet: Sheet, position: int, cells: Column, rows: Column) -> tuple[str, ...]:
-    """The distinct `cells`, which stand in those `rows` of the sheet. Two that look like one are refused."""
-    first: dict[str, str] = {}
-    for cell in dict.fromkeys(cells):
-        if (other := first.setdefault(_likeness(cell), cell)) != cell:
-            raise sheet.error(
-                int(rows[cells.tolist().index(cell)]),
-                position,
-                f"{cell!r} may be another spelling of the category {other!r}",
-                "Spell them alike or, if they differ, more differently.",
-            )
-    if len(first) > MOST_CATEGORIES:
-        problem = f"it has {len(first):,} categories, above the limit of {MOST_CATEGORIES:,}"
-        raise sheet.error(-1, position, problem, "Leave it out with --drop.")
-    return tuple(sorted(first.values()))
-
-
-def indicators(sheet: Sheet, position: int, cells: Column, rows: Column, categories: Sequence[str]) -> Column:
-    """A row for each category, true at its cells."""
-    known = {_likeness(category): code for code, category in enumerate(categories)}
-    code_of = {cell: known.get(_likeness(cell), -1) for cell in set(cells)}
-    codes = np.array([code_of[cell] for cell in cells])
-    if codes[unknown := codes.argmin()] < 0:
-        problem = f"the model does not know the category {cells[unknown]!r}"
-        raise sheet.error(int(rows[unknown]), position, problem, f"It knows {some(categories)}.")
-    return codes == np.arange(len(categories))[:, None]
+def _are_genotypes(categories: Sequence[str]) -> bool:
+    """Whether the categories are pairs of alleles, and one of them, such as Aa, shows that the letter case matters."""
+    pairs = [category for category in categories if category != BLANK]
+    return all(map(GENOTYPE.fullmatch, pairs)) and any(not (pair.isupper() or pair.islower()) for pair in pairs)

@@ -1,139 +1,137 @@
-"""From a table to X and y. No row or column is left out without a note."""
+"""From a training table to X and y. No row or column is left out without a note."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
-from ..array_types import Column, Matrix, Vector
+from ..array_types import Indices, Matrix, Vector
 from ..errors import InputError
 from . import cells
-from .categories import find_categories, indicators
-from .formats import read_sheet
-from .layout import NUMBER
-from .options import ReadOptions, some
-from .sheet import Sheet, check_size
-
-# What pandas, R and spreadsheets call a column that has no name.
-UNNAMED = re.compile(r"|Unnamed: \d+|__index_level_\d+__")
-
-
-@dataclass(frozen=True)
-class Input:
-    """A column of the table. With `categories` it stands for an indicator of each."""
-
-    column: str
-    categories: tuple[str, ...] | None = None
-
-    @property
-    def features(self) -> list[str]:
-        return [self.column] if self.categories is None else [f"{self.column}={name}" for name in self.categories]
-
-
-def feature_names(inputs: Sequence[Input]) -> list[str]:
-    return [feature for source in inputs for feature in source.features]
+from .categories import categories_in, recode
+from .cells import Labels
+from .columns import InputChooser, Problems, ReadColumn
+from .inputs import Input, feature_names, feature_slices
+from .missing import usable_rows
+from .options import ReadOptions
+from .readers import TableSource, read_sheet
+from .sheet import HEADER, Sheet, check_size
 
 
 @dataclass(frozen=True)
 class Dataset:
+    """The rows of a table as numbers. X has NaN where a missing value is still to be filled from training rows."""
+
     X: Matrix
     y: Vector
     target: str
     inputs: list[Input]
     notes: list[str]
+    weights: Vector | None = None
+    weights_column: str | None = None
+    fill_missing: bool = False
 
     @property
     def features(self) -> list[str]:
         return feature_names(self.inputs)
 
 
-def read_dataset(path: Path, target: str, options: ReadOptions, inputs: Sequence[Input] | None = None) -> Dataset:
-    """Every other column is an input, unless a saved model names its `inputs`."""
-    if inputs is not None:
-        options = replace(options, encode=tuple(source.column for source in inputs if source.categories is not None))
-    sheet = read_sheet(path, target, options)
-    named = _named_columns(sheet)
-    goal = sheet.find(target)
-    if inputs is None:
-        dropped, encoded = ({sheet.find(name) for name in names} for names in (options.drop, options.encode))
-        if goal in dropped | encoded:
-            raise sheet.error(-1, goal, "the target cannot be dropped or encoded", "Choose another target.")
-        positions = [position for position in named if position != goal and position not in dropped]
-    else:
-        positions = [sheet.find(source.column) for source in inputs]
-        encoded = {
-            position for position, source in zip(positions, inputs, strict=True) if source.categories is not None
-        }
-        if unused := [sheet.names[position] for position in sorted(set(named) - {goal, *positions})]:
-            sheet.notes.append(f"{path}: the model does not use the column(s) {some(unused)}")
-    if not positions:
-        raise InputError(f"{path}: there is no column to predict {sheet.names[goal]!r} from.")
+def read_dataset(table: TableSource, target: str, options: ReadOptions, weights: str | None = None) -> Dataset:
+    """The dataset of a file, a data frame or a mapping of columns."""
+    return build_dataset(read_sheet(table, target, options), target, options, weights)
 
-    values = {
-        p: cells.texts(sheet, p) if p in encoded else cells.numbers(sheet, p, is_target=p == goal)
-        for p in sorted([goal, *positions])
-    }
-    kept = _complete_rows(sheet, values, options.drop_missing)
+
+def build_dataset(sheet: Sheet, target: str, options: ReadOptions, weights: str | None = None) -> Dataset:
+    """Every column is an input, except the target, the weights and those that are left out. This empties the sheet."""
+    target_at = sheet.find(target)
+    weights_at = None if weights is None else sheet.find(weights)
+    candidates = _candidate_inputs(sheet, options, target_at, weights_at)
+
+    problems = Problems(sheet.source)
+    required = read_target_and_weights(sheet, target_at, weights_at, problems)
+    columns = InputChooser(sheet, options).read(candidates, problems)
+    with problems.collect():
+        rows = usable_rows(sheet, {column.position: column.values for column in columns}, required, options)
+    problems.raise_any()
+    if not columns:
+        raise InputError(f"{sheet.source}: there is no column to predict {sheet.names[target_at]!r} from.")
     sheet.columns.clear()
     pa.default_memory_pool().release_unused()
-    inputs = inputs or [
-        Input(sheet.names[p], find_categories(sheet, p, values[p][kept], kept) if p in encoded else None)
-        for p in positions
-    ]
+
+    inputs = [_describe(sheet, column, rows) for column in columns]
     features = feature_names(inputs)
-    check_size(path, len(kept), len(features))
+    check_size(sheet.source, len(rows), len(features))
     if len(set(features)) < len(features):
-        raise InputError(f"{path}: a column has the name of another's category indicator.", "Rename it.")
-
-    transposed, filled = np.empty((len(features), len(kept))), 0
-    for position, source in zip(positions, inputs, strict=True):
-        column = values.pop(position)[kept]
-        if source.categories is not None:
-            column = indicators(sheet, position, column, kept, source.categories)
-        transposed[filled : filled + len(source.features)] = column
-        filled += len(source.features)
-    return Dataset(np.ascontiguousarray(transposed.T), values[goal][kept], sheet.names[goal], list(inputs), sheet.notes)
-
-
-def _named_columns(sheet: Sheet) -> list[int]:
-    """The columns that hold data. An unnamed first column of whole numbers or text is a row index."""
-    named: dict[str, int] = {}
-    for position, name in enumerate(sheet.names):
-        if not UNNAMED.fullmatch(name):
-            if name in named:
-                problem = f"columns {named[name] + 1} and {position + 1} have the same name"
-                raise sheet.error(-1, position, problem, "Rename or delete one of them.")
-            named[name] = position
-        elif filled := [cell for cell in cells.texts(sheet, position) if cell]:
-            measured = any((number := NUMBER.fullmatch(cell)) and number[1] for cell in filled)
-            if not name.startswith("__") and (named or measured):
-                raise sheet.error(-1, position, "it holds values but has no name", "Give it a name, or delete it.")
-            sheet.notes.append(f"{sheet.path}: left out column {position + 1}, which has no name, as a row index")
-    return list(named.values())
+        raise InputError(f"{sheet.source}: a column has the name of another's category indicator.", "Rename it.")
+    return Dataset(
+        X=_feature_matrix(columns, inputs, rows),
+        y=required[target_at][rows],
+        target=sheet.names[target_at],
+        inputs=inputs,
+        notes=sheet.notes,
+        weights=None if weights_at is None else weights_of(sheet, weights_at, required[weights_at][rows]),
+        weights_column=None if weights_at is None else sheet.names[weights_at],
+        fill_missing=options.fill_missing,
+    )
 
 
-def _complete_rows(sheet: Sheet, values: dict[int, Column], drop_missing: bool) -> Column:
-    missing = {p: column == "" if column.dtype == object else np.isnan(column) for p, column in values.items()}
-    incomplete = np.logical_or.reduce(list(missing.values()))
-    if incomplete.any():
-        others = [p for p in range(len(sheet.names)) if p not in missing]
-        empty = np.logical_and.reduce([*missing.values(), *(cells.blank(sheet, p) for p in others)])
-        if empty.any():
-            sheet.notes.append(f"{sheet.path}: skipped {empty.sum()} row(s) without any value")
-        if len(rows := np.flatnonzero(incomplete & ~empty)):
-            if not drop_missing:
-                position = next(p for p in missing if missing[p][rows[0]])
-                hint = (
-                    f"Fill it in, leave out the {len(rows)} row(s) like it with --drop-missing, or --drop the column."
-                )
-                raise sheet.error(int(rows[0]), position, "a value is missing", hint)
-            sheet.notes.append(
-                f"{sheet.path}: left out {len(rows)} row(s) with a missing value, "
-                f"the first at {sheet.locate(int(rows[0]))}"
-            )
-    if incomplete.all():
-        raise InputError(f"{sheet.path}: no row has all of its values.")
-    return np.flatnonzero(~incomplete)
+def read_target_and_weights(
+    sheet: Sheet, target_at: int, weights_at: int | None, problems: Problems
+) -> dict[int, Vector]:
+    """The numbers of these columns, by position."""
+    if weights_at == target_at:
+        raise sheet.error(HEADER, target_at, "the target cannot also be the weights", "Choose another column.")
+    values = {}
+    with problems.collect():
+        values[target_at] = cells.numbers(sheet, target_at, is_target=True)
+    if weights_at is not None:
+        with problems.collect():
+            values[weights_at] = _read_weights(sheet, weights_at)
+    return values
+
+
+def weights_of(sheet: Sheet, position: int, weights: Vector) -> Vector:
+    """The weights of the rows that are used, checked."""
+    if not weights.any():
+        raise sheet.error(HEADER, position, "every weight is 0", "Give at least one row a positive weight.")
+    return weights
+
+
+def _read_weights(sheet: Sheet, position: int) -> Vector:
+    try:
+        weights = cells.numbers(sheet, position)
+    except InputError as error:
+        raise InputError(error.message, "Correct the cell: the weights must be numbers.") from None
+    if np.any(weights < 0):
+        row = int(np.argmax(weights < 0))
+        raise sheet.error(row, position, f"the weight {weights[row]:g} is negative", "Weights must be 0 or more.")
+    return weights
+
+
+def _candidate_inputs(sheet: Sheet, options: ReadOptions, target_at: int, weights_at: int | None) -> list[int]:
+    dropped = {sheet.find(name) for name in options.drop}
+    named = dropped | {sheet.find(name) for name in options.encode}
+    for position, role in ((target_at, "target"), (weights_at, "weights")):
+        if position is not None and position in named:
+            raise sheet.error(HEADER, position, f"the {role} cannot be dropped or encoded", "Choose another column.")
+    not_inputs = {*dropped, target_at, weights_at}
+    return [position for position in range(len(sheet.names)) if position not in not_inputs]
+
+
+def _describe(sheet: Sheet, column: ReadColumn, rows: Indices) -> Input:
+    categories = categories_in(column.values, rows) if isinstance(column.values, Labels) else ()
+    return Input(sheet.names[column.position], column.kind, categories)
+
+
+def _feature_matrix(columns: list[ReadColumn], inputs: list[Input], rows: Indices) -> Matrix:
+    """Takes each column out of `columns` as it is copied, so that the table is never in memory three times."""
+    slices = feature_slices(inputs)
+    transposed = np.empty((slices[-1].stop, len(rows)))
+    for source, features in zip(reversed(inputs), reversed(slices), strict=True):
+        values = columns.pop().values
+        if isinstance(values, Labels):
+            codes = recode(Labels(values.codes[rows], values.texts), source.categories).codes
+            transposed[features] = codes == np.arange(len(source.categories))[:, None]
+        else:
+            transposed[features] = values[rows]
+    return np.ascontiguousarray(transposed.T)

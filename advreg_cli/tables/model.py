@@ -1,105 +1,170 @@
-"""A fitted model and its JSON file."""
+"""A linear model of a table, and its predictions."""
 
-import json
+from __future__ import annotations
+
 import math
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Self
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..array_types import Vector
-from ..atomic_write import replacing
 from ..errors import InputError
-from ..input_checks import finite_array, number_at_least
-from .dataset import Input, feature_names
+from .cells import Labels
+from .columns import Problems
+from .hints import as_keywords
+from .inputs import Input, continuous_features, feature_names, feature_slices
+from .missing import empty_rows, gaps_by_column, missing_value_error, note_filling
+from .model_rows import open_sheet, read_inputs
+from .options import ReadOptions
+from .readers import TableSource
+from .sheet import Sheet
+from .threat import Threat, Units
 
-FORMAT_VERSION = 1
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """`coef` and `intercept` are in the table's own units. An attack of radius δ moves the row by Δx
-    with ‖Δx / scales‖_p ≤ δ."""
+    """A fitted model with all that it learnt from its training rows. Open a saved one with `load_model`.
+
+    Attributes
+    ----------
+    target : str
+        The column that it predicts.
+    features : list of str
+        The name of each coefficient: a column, or ``column=category`` for an indicator.
+    coef, intercept : array, float
+        The model, in the table's own units.
+    p, delta, scales : float, float, array
+        It was trained against the attacks with ‖Δx / scales‖_p ≤ delta. A scale of 0 marks a fixed column.
+    objective, gap : float
+        The value of the training objective, and the relative duality gap that proves it optimal.
+    """
 
     target: str
     inputs: list[Input]
     coef: Vector
     intercept: float
-    scales: Vector
-    standardized: bool
     p: float
     delta: float
+    scales: Vector
+    units: Units
     objective: float
     gap: float
+    # The mean of each feature over the training rows, which for an indicator is the share of its category.
+    # It is NaN for the numbers of a model that was saved without them.
+    means: Vector
+    fill_missing: bool = False
+    weights_column: str | None = None
+
+    def __repr__(self) -> str:
+        return f"<Model of {self.target!r} on {len(self.inputs)} column(s), p={self.p:g}, delta={self.delta:g}>"
 
     @property
     def features(self) -> list[str]:
         return feature_names(self.inputs)
 
     @property
-    def delta_units(self) -> str:
-        return "standard deviations of each column" if self.standardized else "the table's own units"
+    def attack_budget(self) -> Vector:
+        """How far an attack of radius 1 moves each feature. Categories do not move, since the rows must stay real."""
+        return np.where(continuous_features(self.inputs), self.scales, 0.0)
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "format_version": FORMAT_VERSION,
-            "target": self.target,
-            "coefficients": dict(zip(self.features, self.coef.tolist(), strict=True)),
-            "intercept": self.intercept,
-            "p": "inf" if math.isinf(self.p) else self.p,
-            "delta": self.delta,
-            "delta_units": self.delta_units,
-            "objective": self.objective,
-            "gap": self.gap,
-            "standardized": self.standardized,
-            "scales": dict(zip(self.features, self.scales.tolist(), strict=True)),
-            "inputs": {source.column: source.categories for source in self.inputs},
-        }
+    @property
+    def fill_values(self) -> list[float]:
+        """For each input of numbers, what stands in for a missing one."""
+        return [float(self.means[features.start]) for features in feature_slices(self.inputs)]
 
-    def save(self, path: Path) -> None:
-        with replacing(path, text=True) as file:
-            json.dump(self.as_json(), file, indent=2, ensure_ascii=False, allow_nan=False)
-            file.write("\n")
+    @property
+    def can_fill(self) -> bool:
+        return not np.isnan(self.means).any()
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        hint = "Make one with: advreg fit TABLE --target COLUMN --save MODEL"
+    def facing(self, threat: Threat, p: float | None = None) -> Model:
+        """The same predictions under another threat. Budgets replace the model's own; fixed columns add to its own."""
+        budgets = threat.feature_budgets(self.inputs)
+        if threat.budgets:
+            return replace(self, p=p or self.p, scales=budgets, units=Units.BUDGETS, delta=1.0)
+        return replace(self, p=p or self.p, scales=self.scales * budgets)
+
+    def predict(
+        self,
+        table: TableSource,
+        *,
+        fill_missing: bool = False,
+        decimal: str = "auto",
+        encoding: str = "utf-8",
+        sheet: str = "",
+        no_header: bool = False,
+    ) -> Vector:
+        """Predict the target for each row of a table.
+
+        Columns are found by name, in any order, and those that the model does not use are ignored. A category that
+        the model has not seen is scored as the average category, with a warning.
+
+        Parameters
+        ----------
+        table : path, data frame or mapping from names to columns
+            The rows. A file may be in any format that ``advreg fit`` reads. It needs no target.
+        fill_missing : bool, default=False
+            Fill missing values from the training rows. A model that was trained so always does.
+        decimal, encoding, sheet, no_header
+            How to read a file, as in the options of ``advreg fit``.
+
+        Returns
+        -------
+        array of shape (rows,)
+            The predictions, in the order of the rows.
+        """
+        options = ReadOptions(decimal=decimal, encoding=encoding, sheet=sheet, no_header=no_header)
         try:
-            stored = json.loads(path.read_bytes())
-            if (version := stored["format_version"]) <= FORMAT_VERSION:
-                inputs = [
-                    Input(str(name), None if kinds is None else tuple(map(str, kinds)))
-                    for name, kinds in stored["inputs"].items()
-                ]
-                features = feature_names(inputs)
-                coef, scales = (
-                    finite_array(key, [stored[key][name] for name in features], 1) for key in ("coefficients", "scales")
-                )
-                if np.any(scales <= 0):
-                    raise ValueError("scales must be positive")
-                intercept = float(finite_array("intercept", stored["intercept"], 0))
-                p, delta = (
-                    number_at_least("p", stored["p"], 1, infinite=True),
-                    number_at_least("delta", stored["delta"], 0),
-                )
-                return cls(
-                    str(stored["target"]),
-                    inputs,
-                    coef,
-                    intercept,
-                    scales,
-                    stored["standardized"],
-                    p,
-                    delta,
-                    stored["objective"],
-                    stored["gap"],
-                )
-        except KeyError as error:
-            raise InputError(f"{path} is not a saved model: it lacks the key {error}.", hint) from None
-        except (ValueError, TypeError, AttributeError, RecursionError) as error:
-            raise InputError(f"{path} is not a saved model: {str(error).rstrip('.')}.", hint) from None
-        raise InputError(
-            f"{path} is in model format {version}; this advreg reads up to {FORMAT_VERSION}.",
-            "Upgrade advreg.",
-        )
+            rows = open_sheet(table, None, self.inputs, options)
+            predictions = self.predict_sheet(rows, fill_missing)
+        except InputError as error:
+            raise InputError(error.message, as_keywords(error.hint)) from None
+        for note in rows.notes:
+            warnings.warn(as_keywords(note), stacklevel=2)
+        return predictions
+
+    def predict_sheet(self, sheet: Sheet, fill_missing: bool = False) -> Vector:
+        """One prediction for each row. Unless gaps are filled, it is NaN for a blank row between others."""
+        problems = Problems(sheet.source)
+        columns = read_inputs(sheet, self.inputs, problems)
+        gaps = gaps_by_column(columns.values)
+        blank = np.zeros(sheet.n_rows, dtype=bool)
+        if self.fills(fill_missing):
+            note_filling(sheet, gaps)
+        elif gaps:
+            if len(sheet.names) > 1:  # With one column, a blank row is a missing value.
+                blank = empty_rows(sheet, gaps, list(columns.values))
+            gaps = {position: rows & ~blank for position, rows in gaps.items() if np.any(rows & ~blank)}
+            if gaps:
+                hint = "Give --fill-missing to use the training mean." if self.can_fill else "Fill it in."
+                problems.errors.append(missing_value_error(sheet, gaps, hint))
+        problems.raise_any()
+        if not blank.any():
+            return self.score(columns.select(slice(None), self.fill_values))
+        sheet.notes.append(f"{sheet.source}: {blank.sum()} row(s) without any value get no prediction")
+        predictions = np.full(sheet.n_rows, math.nan)
+        predictions[~blank] = self.score(columns.select(np.flatnonzero(~blank), self.fill_values))
+        return predictions
+
+    def fills(self, asked: bool) -> bool:
+        """Whether missing values are filled, given whether the user `asked` for it."""
+        if asked and not self.can_fill:
+            hint = "Fit the model again with this version of advreg."
+            raise InputError("the model was saved without its training means, so it cannot fill missing values.", hint)
+        return asked or self.fill_missing
+
+    def score(self, columns: Sequence[Vector | Labels]) -> Vector:
+        """The predictions for the values of the inputs. No matrix of indicators is ever formed."""
+        predictions = self.intercept
+        for values, features in zip(columns, feature_slices(self.inputs), strict=True):
+            predictions = predictions + self.effect(values, features)
+        return np.asarray(predictions)
+
+    def effect(self, values: Vector | Labels, features: slice) -> Vector:
+        """What one input adds to each prediction."""
+        coef = self.coef[features]
+        if not isinstance(values, Labels):
+            return coef[0] * values
+        average = self.means[features] @ coef
+        return np.append(coef, average)[np.minimum(values.codes, len(coef))]
