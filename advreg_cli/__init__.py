@@ -15,6 +15,7 @@ _HOMES = {
     "adversarial_risk": "attacks",
     "lasso": "fitting.functions",
     "load": "experiments",
+    "load_model": "tables.saved_model",
     "run": "experiments",
     "train_adversarial": "fitting.functions",
     "worst_perturbation": "attacks",
@@ -28,6 +29,7 @@ __all__ = [
     "adversarial_risk",
     "lasso",
     "load",
+    "load_model",
     "run",
     "theory",
     "train_adversarial",
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from .fitting.functions import lasso, train_adversarial
     from .regressors import AdversarialRegressor, AdversarialRegressorCV
     from .solvers.fit import Fit
+    from .tables.saved_model import load_model
 
 
 def __getattr__(name: str) -> Any:

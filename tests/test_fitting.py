@@ -223,3 +223,10 @@ def test_calls_from_many_threads_leave_the_process_as_it_was():
         before = state()
         list(pool.map(work, np.geomspace(0.001, 1, 64)))
         assert state() == before
+
+
+def test_offsets_do_not_move_the_least_norm_fit():
+    X = np.random.default_rng(0).standard_normal((20, 60))
+    expected = np.linalg.lstsq(X - X.mean(axis=0), X[:, 0] - X[:, 0].mean(), rcond=1e-10)[0]
+    fit = train_adversarial(X + 300, X[:, 0] + 1e4, p=2, delta=0, intercept=True)
+    assert fit.coef == pytest.approx(expected, abs=1e-8)

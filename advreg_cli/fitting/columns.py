@@ -9,7 +9,7 @@ from ..array_types import DataMatrix, Mask, Matrix, SparseMatrix, Vector
 # A column that varies by less than this share of its size is rounding error: CSV files often keep only 15 digits.
 DOUBLE_ROUNDING = 1e-14
 SINGLE_ROUNDING = float(np.finfo(np.float32).eps)
-# A column that varies by less than this share of its mean loses digits when the mean is subtracted only once.
+# A column that varies by less than this share of its mean may be constant, and gets a closer look.
 NEARLY_CONSTANT = 1e-4
 # The squares of numbers below this size lose digits to underflow.
 SQUARES_UNDERFLOW = 1e-140
@@ -42,6 +42,9 @@ def centre_columns(X: DataMatrix, weights: Vector | None = None) -> CentredColum
     means = shares @ X
     centred = np.subtract(X, means, order="C")
     deviations = _root_mean_squares(centred, None if weights is None else shares)
+    if (np.abs(means) > deviations).any():
+        # Rounding in a large mean leaves a small one, which a wide X would take for one more direction to fit.
+        centred -= shares @ centred
     delicate = np.flatnonzero(deviations <= NEARLY_CONSTANT * np.abs(means) + SQUARES_UNDERFLOW)
     if len(delicate):
         centred[:, delicate], means[delicate], deviations[delicate] = _centre_with_care(X[:, delicate], shares)
