@@ -133,4 +133,4 @@ def _cosine_coefficients() -> Vector:
     series = np.polynomial.Chebyshev.interpolate(
         lambda square: np.cos(2 * math.pi * np.sqrt(square)), COSINE_DEGREE, domain=[0, 0.25]
     )
-    return series.convert(kind=np.polynomial.Polynomial).coef
+    return series.convert(kind=np.polynomial.Polynomial).coef.astype(float)

@@ -44,7 +44,8 @@ def plot_path(path: Path, study: Study, model: Model, attack: float) -> None:
 
     with house_style():
         figure = Figure(figsize=(10, 6.4), layout="constrained")
-        top, bottom = figure.subfigures(2, 1)
+        halves = figure.add_gridspec(2, 1)
+        top, bottom = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
         error_axes, trade_off_axes = top.subplots(1, 2)
         _draw_errors(error_axes, curve, search.mean_alone, model.delta, attack if study.movable.any() else None)
         _draw_trade_off(trade_off_axes, curve, chosen, attack)

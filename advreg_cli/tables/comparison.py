@@ -44,10 +44,10 @@ def compare(study: Study, delta: float, attack: float) -> list[Comparison]:
             rows.append(_row(name, search, search.best, attack))
     if not study.movable.any():
         return rows
-    for method, earlier in searches.items():
-        name = f"{method.label} tuned for the attack"
+    for rival, earlier in searches.items():
+        name = f"{rival.label} tuned for the attack"
         with _left_out_if_it_fails(study, name):
-            tuned = study.cross_validate(method, f"Comparing {name}", tune_for=attack)
+            tuned = study.cross_validate(rival, f"Comparing {name}", tune_for=attack)
             # The earlier searches may have tried strengths that this one did not reach.
             best = [_row(name, each, int(np.nanargmin(each.risk(attack))), attack) for each in (tuned, *earlier)]
             rows.append(min(best, key=lambda row: row.adv_risk))

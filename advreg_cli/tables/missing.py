@@ -57,8 +57,11 @@ def usable_rows(
         remedies = []
         gaps_in_inputs = [position for position in gaps if position in inputs]
         if gaps_in_inputs and can_fill:
-            flags = "--fill-missing" if len(gaps_in_inputs) == len(gaps) else "--fill-missing --drop-missing"
-            remedies.append(f"{flags} to fill the gaps from the training rows")
+            if len(gaps_in_inputs) == len(gaps):
+                remedies.append("--fill-missing to fill the gaps from the training rows")
+            else:
+                unfillable = _names(sheet, {position: gaps[position] for position in required if position in gaps})
+                remedies.append(f"--fill-missing --drop-missing to leave out only the rows without {unfillable}")
         if len(rows) > 1:
             remedies.append(f"--drop-missing to leave out {incomplete.sum():,} of the {sheet.n_rows:,} rows")
         if can_drop_columns and len(gaps_in_inputs) == len(gaps) <= min(MOST_TO_DROP, len(inputs) - 1):

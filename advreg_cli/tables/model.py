@@ -156,10 +156,11 @@ class Model:
 
     def score(self, columns: Sequence[Vector | Labels]) -> Vector:
         """The predictions for the values of the inputs. No matrix of indicators is ever formed."""
-        predictions = self.intercept
-        for values, features in zip(columns, feature_slices(self.inputs), strict=True):
-            predictions = predictions + self.effect(values, features)
-        return np.asarray(predictions)
+        effects = map(self.effect, columns, feature_slices(self.inputs))
+        predictions = self.intercept + next(effects)
+        for effect in effects:
+            predictions += effect
+        return predictions
 
     def effect(self, values: Vector | Labels, features: slice) -> Vector:
         """What one input adds to each prediction."""
