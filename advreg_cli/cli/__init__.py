@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from types import FrameType
 from typing import Annotated, NoReturn
 
@@ -13,6 +14,9 @@ from ..version import __version__
 from . import configs, plot, results, sweeps, tables
 from .output import print_error, say
 
+STANDARD_ERROR = 2
+SHOW_CURSOR = b"\x1b[?25h"
+
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(sweeps.run)
 app.command()(plot.plot)
@@ -20,6 +24,7 @@ app.command()(results.export)
 app.command()(results.check)
 app.command()(results.report)
 app.command()(tables.fit)
+app.command()(tables.predict)
 app.command()(tables.attack)
 app.command("list")(configs.list_configs)
 app.command()(configs.show)
@@ -39,19 +44,25 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Linear regression under adversarial attack. Start with: advreg run fig3 --plot"""
+    """Linear regression under adversarial attack.
+
+    \b
+    Reproduce a figure of the paper:  advreg run fig3 --plot
+    Start an experiment of your own:  advreg show fig3 > mine.yaml
+    Train a robust model on a table:  advreg fit houses.csv --target price
+    """
 
 
 def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
     """Every write is atomic, and workers end with their parent, so there is nothing to wait for."""
-    os.write(
-        2,
-        b"\x1b[?25h" * os.isatty(2) + b"\ninterrupted. A run keeps its finished fits, and goes on from there.\n",
-    )
+    if os.isatty(STANDARD_ERROR):
+        os.write(STANDARD_ERROR, SHOW_CURSOR)  # A progress bar hides it.
+    os.write(STANDARD_ERROR, b"\ninterrupted. A run keeps its finished fits, and goes on from there.\n")
     os._exit(130)
 
 
 def main() -> None:
+    """The program `advreg`. It owns its process, so it may set what a library call must leave alone."""
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _interrupt)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
@@ -60,8 +71,13 @@ def main() -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # After a kill, joblib's helper process tidies up, and would report that as a leak.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
+    run_command(sys.argv[1:])
+
+
+def run_command(words: Sequence[str]) -> None:
+    """Run one command and exit with its status. A mistake that the user can mend gets a message, and no traceback."""
     try:
-        app()
+        app(list(words))
     except AdvregError as error:
         print_error(error)
         sys.exit(error.exit_status)
