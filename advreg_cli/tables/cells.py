@@ -1,7 +1,8 @@
 """What one column of a sheet holds, and its cells as numbers or as categories."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from enum import Enum, auto
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..array_types import Column, Indices, Mask, Vector
+from ..array_types import Indices, Mask, Vector
 from ..csv_output import unguarded_text
 from .notation import AMBIGUOUS, MARK_NAMES, OTHER_MARK, Notation, looks_like_number, parse_numbers
 from .options import MISSING, tidy
@@ -29,7 +30,7 @@ UNSAVED_FORMULA = "#FORMULA!"
 SPREADSHEET_ERROR = re.compile(r"#(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR|FORMULA)!|#NAME\?|#{4,}|Err:5\d\d")
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[.]?"
-_TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[-+]\d\d:?(\d\d)?)?"
+_TIME = r"\d+:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[-+]\d\d:?(\d\d)?)?"
 _DAYS = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",  # 2024-01-31
     r"\d\d?[-/]\d\d?[-/](\d\d|\d{4})|\d\d?[.]\d\d?[.](\d\d|\d{4})",  # 1/31/24, 31.01.2024
@@ -37,7 +38,7 @@ _DAYS = (
     r"(19|20)\d\d([-/](0[1-9]|1[0-2])|[- ]?q[1-4])",  # 2024-01, 2024Q1
 )
 DATE = re.compile(rf"({'|'.join(_DAYS)})([t, ]+{_TIME})?|{_TIME}", re.IGNORECASE)
-# A number with something short around it: 72 m2, <0.5, (12.5), 12.5-. Not a range such as 18-24, nor 1st.
+# A number with something short around it: 72 m2, <0.5, (12.5), 12.5-. Not a range such as 18-24.
 QUANTITY = re.compile(r"[<>~≈(]? ?[-+−$€£¥₹]{0,2}\d[\d.,]*( ?[^\W\d][\w/²³]{0,4}| ?[-)%*°]\w?)?")
 # A column with fewer distinct quantities than this is taken for categories: 36 months, 60 months.
 FEWEST_QUANTITIES = 10
@@ -72,7 +73,7 @@ class Labels(NamedTuple):
 def contents(sheet: Sheet, position: int) -> Contents:
     """What the column at `position` holds. Text is judged by what at least half of its cells look like."""
     column = sheet.columns[position]
-    if column.null_count == len(column):
+    if column.null_count == len(column) or (is_numeric(column) and _is_all_nan(column)):
         return Contents(Kind.EMPTY)
     if is_numeric(column):
         return Contents(Kind.TRUTHS if pa.types.is_boolean(column.type) else Kind.NUMBERS)
@@ -81,14 +82,14 @@ def contents(sheet: Sheet, position: int) -> Contents:
     if not is_text(column):
         return Contents(Kind.OTHER)
 
-    codes, distinct = _distinct(column)
-    counts = np.bincount(codes, minlength=len(distinct))
-    filled = {text: count for text, count in zip(distinct, counts.tolist(), strict=True) if text not in MISSING}
+    codes, texts = distinct(column)
+    counts = np.bincount(codes, minlength=len(texts))
+    filled = {text: count for text, count in zip(texts, counts.tolist(), strict=True) if text not in MISSING}
     if not filled:
         return Contents(Kind.EMPTY)
     if all(text.casefold() in TRUTHS for text in filled):
         return Contents(Kind.TRUTHS)
-    if any(map(SPREADSHEET_ERROR.fullmatch, filled)) or _are_meant_as_numbers(filled):
+    if _are_meant_as_numbers(filled):
         stray_row = _parse(column, sheet.notation)[1]
         return Contents(Kind.NUMBERS) if stray_row is None else Contents(Kind.SPOILED_NUMBERS, stray_row)
     dates = sum(count for text, count in filled.items() if DATE.fullmatch(text))
@@ -100,6 +101,9 @@ def numbers(sheet: Sheet, position: int, *, is_target: bool = False) -> Vector:
     column = sheet.columns[position]
     if is_numeric(column):
         values = as_floats(column)
+    elif pa.types.is_temporal(column.type):
+        hint = f"Turn them into numbers, such as days, or leave the column out with --drop {sheet.names[position]!r}."
+        raise sheet.error(HEADER, position, "it holds dates or times, not numbers", hint)
     else:
         values, stray_row = _parse(_as_text(sheet, position), sheet.notation)
         if stray_row is not None:
@@ -113,23 +117,29 @@ def numbers(sheet: Sheet, position: int, *, is_target: bool = False) -> Vector:
     return values
 
 
+def readable_numbers(sheet: Sheet, position: int) -> Vector:
+    """Each cell as a number, and NaN where it is anything else."""
+    column = sheet.columns[position]
+    return as_floats(column) if is_numeric(column) else _parse(_as_text(sheet, position), sheet.notation)[0]
+
+
 def labels(sheet: Sheet, position: int, known: Sequence[str] = ()) -> Labels:
     """The cells as categories, spelled the same in every format: 4.0 is 4, and TRUE is True.
 
     A cell that means one of the `known` categories of a model gets the model's spelling.
     """
-    codes, distinct = _distinct(_as_text(sheet, position))
+    codes, texts = distinct(_as_text(sheet, position))
     decimal = sheet.notation.decimal if is_text(sheet.columns[position]) else "."
     spellings = {_category(text, decimal): text for text in known}
     if set(spellings) <= {"0", "1"}:
         spellings |= {word: spellings[digit] for word, digit in (("False", "0"), ("True", "1")) if digit in spellings}
     real_words = {"None", *known} - {""}
-    if REGIONS.intersection(distinct):
+    if REGIONS.intersection(texts):
         real_words.add("NA")
 
     code_of: dict[str, int] = {}
-    new_codes = np.full(len(distinct), -1)
-    for code, text in enumerate(distinct):
+    new_codes = np.full(len(texts), -1)
+    for code, text in enumerate(texts):
         if SPREADSHEET_ERROR.fullmatch(text):
             raise sheet.error(int(np.argmax(codes == code)), position, *_explain_spreadsheet_error(text))
         if text in real_words:
@@ -140,27 +150,21 @@ def labels(sheet: Sheet, position: int, known: Sequence[str] = ()) -> Labels:
     return Labels(new_codes[codes], list(code_of))
 
 
-def texts(sheet: Sheet, position: int, known: Sequence[str] = ()) -> Column:
-    """The category of each row; empty where a value is missing."""
-    codes, distinct = labels(sheet, position, known)
-    return np.array([*distinct, ""], dtype=object)[codes]
-
-
 def blank(sheet: Sheet, position: int) -> Mask:
     """True for each row whose value is missing."""
     column = sheet.columns[position]
     if is_numeric(column):
         return np.isnan(as_floats(column))
     if not is_text(column):
-        return as_floats(column.is_null()) == 1
-    codes, distinct = _distinct(column)
-    return np.array([text in MISSING and text != "None" for text in distinct], dtype=bool)[codes]
+        return as_mask(column.is_null())
+    codes, texts = distinct(column)
+    return np.array([text in MISSING and text != "None" for text in texts], dtype=bool)[codes]
 
 
 def written(sheet: Sheet, row: int, position: int) -> str:
     """One cell as text, for a message."""
     cell = sheet.columns[position][row].as_py()
-    return "" if cell is None else str(cell).strip()
+    return "" if cell is None or cell != cell else str(cell).strip()
 
 
 def is_numeric(column: pa.ChunkedArray) -> bool:
@@ -177,7 +181,33 @@ def as_floats(column: pa.ChunkedArray) -> Vector:
     """A numeric column as a new array, with NaN for its nulls."""
     if column.type != pa.float64():
         column = column.cast(pa.float64(), safe=False)
-    return np.concatenate([np.empty(0), *(chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks)])
+    # Arrow's own to_numpy imports pandas wherever that is installed, which takes longer than reading most tables.
+    parts = [np.frombuffer(chunk.buffers()[1], float, len(chunk), 8 * chunk.offset) for chunk in column.chunks if chunk]
+    values = np.concatenate([np.empty(0), *parts])
+    if column.null_count:
+        values[as_mask(column.is_null())] = np.nan
+    return values
+
+
+def as_mask(truths: pa.ChunkedArray) -> Mask:
+    """A column of truth values as an array, with False for its nulls."""
+    return as_floats(truths) == 1
+
+
+def distinct_texts(columns: Iterable[pa.ChunkedArray]) -> pa.Array:
+    """The distinct cells of all the columns of text, which can be searched at once however wide the table is."""
+    chunks = [chunk for column in columns if is_text(column) for chunk in column.chunks]
+    return pc.unique(pa.chunked_array(chunks, pa.string())).drop_null()
+
+
+def search(texts: pa.Array, pattern: str) -> list[str]:
+    """The `texts` in which the regular expression is found, in any letter case."""
+    return texts.filter(pc.match_substring_regex(texts, pattern, ignore_case=True)).to_pylist()
+
+
+def _is_all_nan(column: pa.ChunkedArray) -> bool:
+    first = column[0].as_py()
+    return (first is None or math.isnan(first)) and bool(np.isnan(as_floats(column)).all())
 
 
 def _as_text(sheet: Sheet, position: int) -> pa.ChunkedArray:
@@ -189,7 +219,7 @@ def _as_text(sheet: Sheet, position: int) -> pa.ChunkedArray:
         raise sheet.error(HEADER, position, problem, f"Leave it out with --drop {sheet.names[position]!r}.") from None
 
 
-def _distinct(column: pa.ChunkedArray) -> tuple[Indices, list[str]]:
+def distinct(column: pa.ChunkedArray) -> tuple[Indices, list[str]]:
     """Each row's position among the distinct trimmed texts, and those texts. A null is an empty text."""
     encoded = pc.utf8_trim_whitespace(column).combine_chunks().dictionary_encode(null_encoding="encode")
     return np.from_dlpack(encoded.indices).astype(np.intp), [text or "" for text in encoded.dictionary.to_pylist()]
@@ -199,6 +229,8 @@ def _category(text: str, decimal: str) -> str:
     text = unguarded_text(tidy(text))
     if text.casefold() in TRUTHS:
         return text.capitalize()
+    if DATE.fullmatch(text):
+        return re.sub(r"[ T]00:00:00(\.0+)?$|(?<=:\d\d)\.0+$", "", text)
     # A leading zero marks a code, such as 007, whose spelling matters. So does a bare exponent, as in 2E5.
     if re.fullmatch(rf"[-+]?(0|[1-9][0-9]*)([.{decimal}][0-9]+([eE][-+]?[0-9]{{1,3}})?|e[-+][0-9]{{1,3}})", text):
         digits = f"{Decimal(text.replace(',', '.')):f}"
@@ -207,13 +239,17 @@ def _category(text: str, decimal: str) -> str:
 
 
 def _are_meant_as_numbers(counts: dict[str, int]) -> bool:
-    """Whether half of the cells are numbers, or numbers with a unit."""
-    half = sum(counts.values()) / 2
-    found = 0
+    """Whether half of the cells are numbers, perhaps with a unit, or most of the distinct texts are.
+
+    The second finds a few measurements among many cells that say "unknown".
+    """
+    half_of_cells, most_texts = sum(counts.values()) / 2, max(len(counts) / 2, 2)
+    n_cells = n_texts = 0
     for text, count in counts.items():
-        if looks_like_number(text) or (len(counts) >= FEWEST_QUANTITIES and QUANTITY.fullmatch(text)):
-            found += count
-            if found >= half:
+        is_number = looks_like_number(text) or SPREADSHEET_ERROR.fullmatch(text)
+        if is_number or (len(counts) >= FEWEST_QUANTITIES and QUANTITY.fullmatch(text)):
+            n_cells, n_texts = n_cells + count, n_texts + 1
+            if n_cells >= half_of_cells or n_texts > most_texts:
                 return True
     return False
 

@@ -1,8 +1,10 @@
 """Numbers that are written as text: decimal marks, thousands marks, percent and currency signs."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,6 +19,8 @@ SIGN = "[-+−]?"
 EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 # 1,234 and 1.234 can each be a fraction or a whole number with a thousands mark. 0,5 and 1.25 cannot.
 AMBIGUOUS = "[1-9][0-9]{0,2}[.,][0-9]{3}"
+# The notation is judged from this many numbers. A later one that disagrees is refused when it is read.
+SAMPLE_SIZE = 2_000
 
 
 @dataclass(frozen=True)
@@ -38,17 +42,18 @@ class Notation:
     grouped: bool = False
 
 
-def find_notation(texts: pa.Array, so_far: Notation) -> Notation:
+def find_notation(texts: Iterable[str], so_far: Notation) -> Notation:
     """What `texts`, some cells of a table, add to what is known of its notation."""
+    marked = (text.strip() for text in texts if "." in text or "," in text)
+    sample = list(islice(filter(looks_like_number, marked), SAMPLE_SIZE))
     decimal, certain = so_far.decimal, so_far.certain
     if not certain:
-        unambiguous = pc.invert(_match(texts, _with_any_unit(AMBIGUOUS)))
-        votes = {
-            mark: pc.and_(unambiguous, _match(texts, _with_any_unit(_fraction(mark)))).true_count
-            for mark in (decimal, OTHER_MARK[decimal])
-        }
-        decimal, certain = max(votes, key=lambda mark: votes[mark]), any(votes.values())
-    return Notation(decimal, certain, so_far.grouped or _match(texts, _with_any_unit(_grouped(decimal))).true_count > 0)
+        proofs = [text for text in sample if not _AMBIGUOUS_NUMBER.fullmatch(text)]
+        votes_for, votes_against = _count(proofs, _fraction(decimal)), _count(proofs, _fraction(OTHER_MARK[decimal]))
+        if votes_against > votes_for:
+            decimal = OTHER_MARK[decimal]
+        certain = votes_for + votes_against > 0
+    return Notation(decimal, certain, so_far.grouped or _count(sample, _grouped(decimal)) > 0)
 
 
 def parse_numbers(texts: pa.Array, notation: Notation) -> pa.Array:
@@ -65,7 +70,9 @@ def parse_numbers(texts: pa.Array, notation: Notation) -> pa.Array:
     forms.append(f"{_groups(SPACERS)}(?:[{mark}][0-9]*)?")
     if notation.grouped:
         forms.append(_groups(thousands))
-    readable = _match(texts, _with_unit("|".join(forms), f"[{unit}]") if unit else f"{SIGN}(?:{'|'.join(forms)})")
+    any_form = "|".join(forms)
+    pattern = _with_unit(any_form, f"[{unit}]") if unit else f"{SIGN}(?:{any_form})"
+    readable = pc.match_substring_regex(texts, f"^(?:{pattern})$")
 
     digits = pc.replace_substring_regex(texts, f"[{thousands}{SPACERS}{unit}]", "")
     digits = pc.replace_substring(digits, "−", "-")
@@ -87,8 +94,9 @@ def looks_like_number(text: str) -> bool:
     return _ANY_NUMBER.fullmatch(text) is not None
 
 
-def _match(texts: pa.Array, pattern: str) -> pa.BooleanArray:
-    return pc.match_substring_regex(texts, rf"^\s*(?:{pattern})\s*$")
+def _count(texts: list[str], digits: str) -> int:
+    pattern = re.compile(_with_any_unit(digits))
+    return sum(pattern.fullmatch(text) is not None for text in texts)
 
 
 def _groups(marks: str) -> str:
@@ -119,3 +127,4 @@ def _with_any_unit(digits: str) -> str:
 _ANY_NUMBER = re.compile(
     _with_any_unit(f"(?:[0-9]+|{_groups('.,' + SPACERS)})(?:[.,][0-9]*)?{EXPONENT}|[.,][0-9]+{EXPONENT}")
 )
+_AMBIGUOUS_NUMBER = re.compile(_with_any_unit(AMBIGUOUS))

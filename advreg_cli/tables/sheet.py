@@ -1,15 +1,17 @@
 """A table's cells under their names, and where in the file each came from."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
+from ..array_types import Mask
 from ..errors import InputError, suggest
 from .notation import Notation
-from .options import MOST_CELLS, MOST_COLUMNS, name_key
+from .options import MOST_BYTES, MOST_CELLS, MOST_COLUMNS, name_key
 
 # Stands for the header where a row is asked for.
 HEADER = -1
@@ -43,10 +45,6 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
 
     @property
-    def path(self) -> str:
-        return self.source
-
-    @property
     def n_rows(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
@@ -70,6 +68,16 @@ class Sheet:
             raise self.error(HEADER, found[1], problem, "Give the exact name.")
         return found[0]
 
+    def with_rows(self, kept: Mask) -> "Sheet":
+        """The sheet with only the `kept` rows, which messages still find at their places in the file."""
+        rows, locate = np.flatnonzero(kept), self.locate
+        columns = pa.table(self.columns, names=self.names).filter(pa.array(kept)).columns
+        return replace(self, columns=columns, locate=lambda row: locate(HEADER if row == HEADER else int(rows[row])))
+
+    def with_columns(self, positions: Sequence[int]) -> "Sheet":
+        """The sheet with only the columns at `positions`."""
+        return replace(self, names=[self.names[p] for p in positions], columns=[self.columns[p] for p in positions])
+
     def _matches(self, name: str) -> list[int]:
         alike = self._positions.get(name_key(name), [])
         if not alike and name.strip().isdecimal():
@@ -89,11 +97,17 @@ def numbered_name(position: int) -> str:
     return f"column{position + 1}"
 
 
-def check_size(source: str | Path, rows: float, columns: int) -> None:
+def check_bytes(source: str | Path, size: int) -> None:
+    """Refuses a file that is past the limit, as it stands or once it is unpacked."""
+    if size > MOST_BYTES:
+        raise InputError(f"{source} holds more than the limit of {MOST_BYTES:,} bytes.", "Use a part of the table.")
+
+
+def check_size(source: str | Path, rows: float, columns: int, most_cells: int = MOST_CELLS) -> None:
     """Refuses a table that is past the limits. Call it before the cells are in memory."""
-    if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
+    if columns > MOST_COLUMNS or rows * columns > most_cells:
         raise InputError(
-            f"{source}: about {rows:,.0f} rows × {columns:,} columns is past the limit of {MOST_CELLS:,} cells "
+            f"{source}: about {rows:,.0f} rows × {columns:,} columns is past the limit of {most_cells:,} cells "
             f"and {MOST_COLUMNS:,} columns.",
             "Use a part of the table.",
         )

@@ -1,0 +1,96 @@
+"""Leaves out of a sheet what is not data: row indexes, repeated headers and summaries. Each gets a note."""
+
+import re
+
+import numpy as np
+
+from ...errors import InputError
+from .. import cells
+from ..notation import SAMPLE_SIZE, find_notation
+from ..sheet import HEADER, Sheet
+from .request import Request
+from .summary_rows import find_summary_rows
+
+# What pandas, R, Dask and spreadsheets call a column that has no name.
+UNNAMED = re.compile(r"|Unnamed: \d+|__index_level_\d+__|__null_dask_index__")
+
+
+def clean_up(sheet: Sheet, request: Request) -> Sheet:
+    """The sheet with only its observations, under names that are all different, and with its notation settled."""
+    if not sheet.columns or (not sheet.n_rows and request.target is not None):
+        raise InputError(f"{sheet.source}: the table is empty.")
+    sheet = _without_repeated_headers(sheet)
+    _settle_notation(sheet, request)
+    sheet = _without_summaries(sheet, is_fitted=request.target is not None)
+    return _without_unnamed_columns(sheet)
+
+
+def _settle_notation(sheet: Sheet, request: Request) -> None:
+    of_text = [position for position, column in enumerate(sheet.columns) if cells.is_text(column)]
+    wanted = [sheet.columns[position] for position in of_text if request.may_need_numbers(sheet.names[position])]
+    # The first rows of every column come first, so that one column's numbers do not fill the whole sample.
+    for n_rows in (SAMPLE_SIZE // max(len(wanted), 1) + 1, sheet.n_rows):
+        if not (sheet.notation.certain and sheet.notation.grouped):
+            texts = cells.distinct_texts(column[:n_rows] for column in wanted)
+            sheet.notation = find_notation(cells.search(texts, "[.,][0-9]"), sheet.notation)
+
+
+def _without_repeated_headers(sheet: Sheet) -> Sheet:
+    """Files that were joined end to end, and printed reports, repeat their header."""
+    repeated = np.ones(sheet.n_rows, dtype=bool)
+    n_words = 0
+    for name, column in zip(sheet.names, sheet.columns, strict=True):
+        if UNNAMED.fullmatch(name):
+            continue
+        if cells.is_text(column):
+            n_words += 1
+            codes, texts = cells.distinct(column)
+            # The second of two joined files brings its byte order mark along.
+            repeated &= np.array([text.lstrip("\ufeff").strip('"') == name for text in texts], dtype=bool)[codes]
+        elif cells.is_numeric(column) and name.isdecimal():
+            repeated &= cells.as_floats(column) == float(name)
+        else:
+            return sheet
+        if not repeated.any():
+            return sheet
+    if n_words == 0 or repeated.all():
+        return sheet
+    place = sheet.locate(int(repeated.argmax()))
+    sheet.notes.append(f"{sheet.source}: left out {repeated.sum()} repeat(s) of the header, the first at {place}")
+    return sheet.with_rows(~repeated)
+
+
+def _without_summaries(sheet: Sheet, is_fitted: bool) -> Sheet:
+    """Predictions must line up with the rows of the file, so there a summary stays and is only pointed out."""
+    summaries = find_summary_rows(sheet, is_fitted)
+    if not summaries.any():
+        return sheet
+    place = sheet.locate(int(summaries.argmax()))
+    rows = f"{summaries.sum()} row(s) with totals or other statistics of the rest, the first at {place}"
+    sheet.notes.append(f"{sheet.source}: {'left out' if is_fitted else 'there are'} {rows}")
+    return sheet.with_rows(~summaries) if is_fitted else sheet
+
+
+def _without_unnamed_columns(sheet: Sheet) -> Sheet:
+    """An unnamed first column of whole numbers or text is a row index. Any other must be empty."""
+    named: dict[str, int] = {}
+    for position, name in enumerate(sheet.names):
+        if name in named:
+            problem = f"columns {named[name] + 1} and {position + 1} have the same name"
+            raise sheet.error(HEADER, position, problem, "Rename or delete one of them.")
+        if not UNNAMED.fullmatch(name):
+            named[name] = position
+        elif not cells.blank(sheet, position).all():
+            if not name.startswith("__") and (named or _holds_fractions(sheet, position)):
+                raise sheet.error(HEADER, position, "it holds values but has no name", "Give it a name, or delete it.")
+            sheet.notes.append(f"{sheet.source}: left out column {position + 1}, which has no name, as a row index")
+    if not named:
+        raise InputError(f"{sheet.source}, {sheet.locate(HEADER)}: no column has a name.")
+    return sheet.with_columns(list(named.values()))
+
+
+def _holds_fractions(sheet: Sheet, position: int) -> bool:
+    if cells.contents(sheet, position).kind is not cells.Kind.NUMBERS:
+        return False
+    values = cells.readable_numbers(sheet, position)
+    return bool(np.any(values > np.floor(values)))

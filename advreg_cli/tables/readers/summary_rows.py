@@ -1,0 +1,191 @@
+"""Finds the rows that sum up other rows: totals, subtotals, means and the like.
+
+A label alone proves nothing, since "average" may be a category and Total a company. So the numbers decide: a row
+is a summary if they equal a statistic of other rows, and that would hardly happen by chance. A label only lowers
+the evidence that is needed.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...array_types import Mask, Matrix, Vector
+from .. import cells
+from ..sheet import Sheet
+
+Statistic = Callable[[Vector], float]
+
+
+def _sample_deviation(values: Vector) -> float:
+    return float(np.std(values, ddof=1)) if len(values) > 1 else math.nan
+
+
+TOTAL = r"(grand |sub[- ]?)?totals?|sum|summe|gesamt|totale|totaal|suma|somme|итого|合计|合計"
+STATISTICS: dict[str, tuple[Statistic, ...]] = {
+    TOTAL: (np.sum, np.mean),
+    "all|overall": (np.sum, np.mean),
+    "means?|averages?|avg|mittelwert|moyenne": (np.mean,),
+    "median": (np.median,),
+    r"sd|std|st(an)?d(ard)?\.? ?dev(iation)?|stdev": (np.std, _sample_deviation),
+    "min(imum)?": (np.min,),
+    "max(imum)?": (np.max,),
+    "count": (len,),
+}
+# The word alone, or with the name of a group before or after it: "Total:", "North total", "Mean of 2024".
+LABEL = r"^\W*({0})([\s:.(].{{0,40}})?$|^.{{1,40}}\s({0})\W*$"
+
+# So many columns are evidence enough, however wide the table is.
+COLUMNS_COMPARED = 20
+# Summaries stand in a block of at most this many rows at the end. Without a label, only the last few are tried.
+LAST_ROWS, LAST_UNLABELLED_ROWS = 8, 3
+# A row is a summary if the chance of a coincidence is below this; with a telling label, below the second.
+COINCIDENCE, COINCIDENCE_WITH_LABEL = 1e-4, 1e-2
+
+
+class Label(NamedTuple):
+    """A cell that calls its row a summary. It is `telling` unless it could well be a category or a name."""
+
+    text: str
+    column: int
+    statistics: tuple[Statistic, ...]
+    telling: bool
+
+    @property
+    def is_plain_total(self) -> bool:
+        return re.fullmatch(rf"\W*({TOTAL})\W*", self.text, re.IGNORECASE) is not None
+
+
+class Agreement(NamedTuple):
+    """The `share` of a row's numbers that equal a statistic, and the rough `chance` that they would by accident."""
+
+    share: float
+    chance: float
+    is_sum: bool
+
+    @property
+    def is_convincing(self) -> bool:
+        # A row of totals may hold other things too, such as a mean price. But ordinary rows can lie near the mean.
+        return self.chance < COINCIDENCE and self.share >= (0.5 if self.is_sum else 1)
+
+    def bears_out(self, label: Label) -> bool:
+        if label.is_plain_total:
+            return self.share >= 0.5 or self.chance < COINCIDENCE
+        return self.is_convincing or (label.telling and self.share >= 0.75 and self.chance < COINCIDENCE_WITH_LABEL)
+
+
+def find_summary_rows(sheet: Sheet, is_fitted: bool) -> Mask:
+    """True for each summary. In a table that `is_fitted`, a last row called Total that does not add up is refused."""
+    n_rows = sheet.n_rows
+    summaries = np.zeros(n_rows, dtype=bool)
+    values = _numbers(sheet)
+    if n_rows < 3 or not values.size:
+        return summaries
+    labels = _find_labels(sheet)
+    columns = _Columns(np.delete(values, list(labels), axis=0))
+    summaries[_labelled_summaries(values, labels, columns)] = True
+
+    for row in (*range(max(n_rows - LAST_UNLABELLED_ROWS, 1), n_rows), 0):
+        others = values[:row][~summaries[:row]] if row else values[1:][~summaries[1:]]
+        if len(others) >= 3:
+            agreements = columns.compare(values[row], [others], (np.sum, np.mean))
+            summaries[row] |= any(agreement.is_convincing for agreement in agreements)
+
+    last = labels.get(n_rows - 1)
+    if is_fitted and last and last.is_plain_total and not summaries[-1]:
+        if not np.isnan(values[-1]).all():
+            problem = f"this row is called {last.text!r}, but its numbers are not the sums of the other rows"
+            hint = "Delete the row or, if it is an observation, rename it."
+            raise sheet.error(n_rows - 1, last.column, problem, hint)
+        summaries[-1] = True  # its formulas were never computed
+    return summaries
+
+
+def _labelled_summaries(values: Matrix, labels: dict[int, Label], columns: "_Columns") -> list[int]:
+    """A subtotal sums up the rows between it and the next label, above or below. A grand total sums up all."""
+    found, chances = [], []
+    boundaries = [-1, *sorted(labels), len(values)]
+    for previous, row, following in zip(boundaries, boundaries[1:], boundaries[2:], strict=False):
+        groups = [values[previous + 1 : row], values[row + 1 : following]]
+        if row == 0 or row >= len(values) - LAST_ROWS:
+            groups.append(columns.ordinary_rows)
+        agreements = columns.compare(values[row], groups, labels[row].statistics)
+        if any(agreement.bears_out(labels[row]) for agreement in agreements):
+            found.append(row)
+        chances.append(min((agreement.chance for agreement in agreements if agreement.share == 1), default=None))
+    # If every labelled row agrees in full, they vouch for each other.
+    all_agree = None not in chances and math.prod(filter(None, chances)) < COINCIDENCE
+    return list(labels) if all_agree else found
+
+
+class _Columns:
+    """The rows without a label. The centre and spread of each column say how surprising an agreement is."""
+
+    def __init__(self, ordinary_rows: Matrix) -> None:
+        self.ordinary_rows = ordinary_rows
+        filled = [column[~np.isnan(column)] for column in ordinary_rows.T]
+        self.centres = [float(column.mean()) if len(column) else 0.0 for column in filled]
+        self.spreads = [float(column.std()) if len(column) else 0.0 for column in filled]
+
+    def compare(self, row: Vector, groups: list[Matrix], statistics: tuple[Statistic, ...]) -> list[Agreement]:
+        """How well `row` agrees with each statistic of each group of rows."""
+        return [self._agreement(row, group, statistic) for group in groups for statistic in statistics]
+
+    def _agreement(self, row: Vector, group: Matrix, statistic: Statistic) -> Agreement:
+        is_sum, chances, n_compared = statistic is np.sum, [], 0
+        for value, column, centre, spread in zip(row.tolist(), group.T, self.centres, self.spreads, strict=True):
+            column = column[~np.isnan(column)]
+            if math.isnan(value) or not len(column):
+                continue
+            n_compared += 1
+            tolerance = _rounding(value, len(column) if is_sum else 1)
+            if abs(value - statistic(column)) <= tolerance:
+                chances.append(tolerance / max(spread, abs(value - centre), tolerance))
+        return Agreement(len(chances) / max(n_compared, 1), math.prod(chances), is_sum)
+
+
+def _rounding(value: float, n_terms: int) -> float:
+    """How far a number may lie from the true one, given its digits. The terms of a sum may be rounded too."""
+    single_precision = 1e-6 * abs(value)
+    if value.is_integer():
+        return 0.5 + single_precision
+    last_digit = 10.0 ** int(Decimal(repr(value)).as_tuple().exponent)
+    return 0.5 * last_digit * math.sqrt(n_terms) + single_precision
+
+
+def _numbers(sheet: Sheet) -> Matrix:
+    """Some columns of numbers, from both ends of the table, with NaN for any other cell."""
+    width, half = len(sheet.columns), COLUMNS_COMPARED // 2
+    positions = range(width) if width <= COLUMNS_COMPARED else [*range(half), *range(width - half, width)]
+    kinds = (cells.Kind.NUMBERS, cells.Kind.SPOILED_NUMBERS)
+    numeric = [position for position in positions if cells.contents(sheet, position).kind in kinds]
+    values = np.array([cells.readable_numbers(sheet, position) for position in numeric]).T
+    values[np.abs(values) > cells.LARGEST_NUMBER] = np.nan
+    return values
+
+
+def _find_labels(sheet: Sheet) -> dict[int, Label]:
+    labels: dict[int, Label] = {}
+    texts = pc.utf8_trim_whitespace(cells.distinct_texts(sheet.columns))
+    found = cells.search(texts, LABEL.format("|".join(STATISTICS)))
+    if not found:
+        return labels
+    for position, column in enumerate(sheet.columns):
+        if not cells.is_text(column):
+            continue
+        column = pc.utf8_trim_whitespace(column)
+        rows_of: dict[str, list[int]] = {}
+        rows = pc.indices_nonzero(pc.is_in(column, pa.array(found)))
+        for row, text in zip(rows.to_pylist(), column.take(rows).to_pylist(), strict=True):
+            rows_of.setdefault(text, []).append(row)
+        for text, rows in rows_of.items():
+            word = next((word for word in STATISTICS if re.search(LABEL.format(word), text, re.IGNORECASE)), None)
+            if word and 1 not in np.diff(rows):  # a word that fills neighbouring rows is a category
+                telling = word == TOTAL or (rows[0] >= sheet.n_rows - LAST_ROWS and len(rows) == 1)
+                labels |= dict.fromkeys(rows, Label(text, position, STATISTICS[word], telling))
+    return labels
