@@ -12,13 +12,18 @@ attack:
   delta: [0, 0.1, 0.5, 1, 2]
 figure: {theory: [line, band]}
 claims:
-  - {says: At δ = 2 the peak around m = n is over twice the values at m/n = 0.5 and 2,
+  # A peak is twice its surroundings. The limit gives 3.6.
+  - {says: At δ = 2 the adversarial risk around m = n is over twice that at m/n = 0.5 and 2,
+     statement: adversarial-double-descent,
      of: adv_risk, where: {delta: 2}, at: [0.9, 1.1], versus: {at: [0.5, 2], take: max}, at_least: 2}
-  - {says: At δ = 2 it falls by a tenth from m/n = 5 to 10,
+  # The sentence's own bound. The limit falls by a quarter, and the standard error is 3%.
+  - {says: At δ = 2 it falls by a tenth or more from m/n = 5 to 10, statement: isotropic-l2-falls,
      of: adv_risk, where: {delta: 2}, at: 10, versus: {at: 5}, at_most: 0.9}
-  - {says: At δ = 2 and m/n = 10 it is below the best with m < n,
+  # "Below" and "above" are ratios on either side of 1.
+  - {says: At δ = 2 and m/n = 10 it is below the best with m < n, statement: isotropic-l2-beats-underparameterized,
      of: adv_risk, where: {delta: 2}, at: 10, versus: {over: {to: 0.999}, take: min}, at_most: 1}
-  - {says: The plain risk there is above the best with m < n,
+  - {says: The plain risk at m/n = 10 is above the best with m < n, statement: isotropic-l2-beats-underparameterized,
      of: risk, at: 10, versus: {over: {to: 0.999}, take: min}, at_least: 1}
-  - {says: Off the peak the adversarial risk is within 15% of the prediction,
-     of: {adv_risk: 1, predicted_adv_risk: -1}, over: off-peak, error: true, at_most: 0.15, share: 0.9}
+  # Four standard errors, which are up to 4%.
+  - {says: Off the peak the ℓ2 adversarial risk is within 15% of the prediction, statement: sharp-l2-prediction,
+     of: adv_risk / predicted_adv_risk, over: off-peak, error: true, at_most: 0.15}

@@ -11,15 +11,21 @@ figure:
   theory: [line, band]
   panels: [{y: adv_risk}, {y: norm_q}]
 claims:
+  # Exact, since the attacks' balls are nested.
   - {says: On each draw the adversarial risk rises with p, of: adv_risk, draws: true, steps: p, at_least: 1}
-  - {says: Each draw keeps the lower bound (8), of: {adv_risk: 1, adv_risk_lower: -1}, draws: true, at_least: 1}
-  - {says: Each draw keeps the upper bound (8), of: {adv_risk: 1, adv_risk_upper: -1}, draws: true, at_most: 1}
-  - {says: Each draw keeps the lower bounds (23) and (24),
-     of: {adv_risk: 1, adv_risk_l2_lower: -1}, draws: true, at_least: 1}
-  - {says: Each draw keeps the upper bounds (23) and (24),
-     of: {adv_risk: 1, adv_risk_l2_upper: -1}, draws: true, at_most: 1}
-  - {says: From m/n = 2 on the ℓ1 norm is about √(2/π) of its bound √m·‖β̂‖₂,
-     of: {norm_1: 1, norm_2: -1, m: -0.5}, over: {from: 2}, at_least: 0.76, at_most: 0.84}
-  - {says: From m/n = 2 on the ℓ∞ adversarial risk is 0.5 to 0.8 of the asymptotic upper bound,
-     of: {adv_risk: 1, predicted_adv_risk_upper: -1}, where: {p: inf}, over: {from: 2},
-     at_least: 0.5, at_most: 0.8, share: 0.9}
+  # These four inequalities are exact.
+  - {says: Each draw keeps the lower bound (8), statement: risk-bounds,
+     of: adv_risk / (risk + (delta * norm_q)^2), draws: true, at_least: 1}
+  - {says: Each draw keeps the upper bound (8), statement: risk-bounds,
+     of: adv_risk / (sqrt(risk) + delta * norm_q)^2, draws: true, at_most: 1}
+  - {says: Each draw keeps the lower bounds (23) and (24), statement: l2-norm-bounds,
+     of: "adv_risk / (risk + (delta * norm_2 * min(1, m^(1/2 - 1/p)))^2)", draws: true, at_least: 1}
+  - {says: Each draw keeps the upper bounds (23) and (24), statement: l2-norm-bounds,
+     of: "adv_risk / (sqrt(risk) + delta * norm_2 * max(1, m^(1/2 - 1/p)))^2", draws: true, at_most: 1}
+  # A vector in a random direction has this ratio. Four standard errors make 3%.
+  - {says: From m/n = 2 on the ℓ1 norm is within 3% of √(2m/π)·‖β̂‖₂, statement: l1-follows-l2,
+     of: norm_1 / (sqrt(2 * m / pi) * norm_2), over: {from: 2}, error: true, at_most: 0.03}
+  # The theory gives 2/π, and the standard error is up to 6%.
+  - {says: From m/n = 2 on the ℓ∞ adversarial risk is within 25% of 2/π times its asymptotic upper bound,
+     statement: two-over-pi, of: adv_risk / (2 / pi * predicted_adv_risk_upper), where: {p: inf},
+     over: {from: 2}, error: true, at_most: 0.25}

@@ -8,17 +8,21 @@ data:
   n: [100, 200, 400, 800]
   m: {from: 10, to: 10000, points: 50, spacing: log}
 also:
+  # These rows serve the claims alone.
   - data: {n: 100, m: [200, 10000], beta: sparse}
 figure:
   x: m
   where: {beta: random}
   panels: [{y: norm_2, ylabel: ‖Φβ‖₂ / ‖β‖₂}, {y: norm_1, ylabel: ‖Φβ‖₁ / ‖β‖₂}]
 claims:
-  - {says: From m = 2n on the ℓ2 norm is √(n/m),
-     of: {norm_2: 1, ratio: 0.5}, where: {beta: random}, over: {from: 2}, at_least: 0.95, at_most: 1.05}
-  - {says: From m = 2n on the ℓ1 norm is about 0.8·√n,
-     of: {norm_1: 1, n: -0.5}, where: {beta: random}, over: {from: 2}, at_least: 0.75, at_most: 0.87}
-  - {says: "As printed (Conjecture 10): so it is for any β, a one-hot β at m = 2n too", printed: true,
-     of: {norm_1: 1, n: -0.5}, where: {beta: sparse}, at: 2, at_least: 0.75, at_most: 0.87}
-  - {says: "Corrected: for a one-hot β it holds once m is far above n",
-     of: {norm_1: 1, n: -0.5}, where: {beta: sparse}, at: 100, at_least: 0.75, at_most: 0.87}
+  # A median of 100 draws has a standard error of 1% at n = 100. Every bound here allows five.
+  - {says: From m = 2n on the ℓ2 norm is within 5% of √(n/m), statement: projection-l2,
+     of: norm_2 / sqrt(n / m), where: {beta: random}, over: {from: 2}, error: true, at_most: 0.05}
+  - {says: From m = 2n on the ℓ1 norm is within 5% of √(2n/π) = 0.8·√n, statement: projection-l1,
+     of: norm_1 / sqrt(2 * n / pi), where: {beta: random}, over: {from: 2}, error: true, at_most: 0.05}
+  - {says: "As printed: that holds for any β, and so for a one-hot β at m = 2n", statement: conjecture-10, printed: true,
+     of: norm_1 / sqrt(2 * n / pi), where: {beta: sparse}, at: 2, error: true, at_most: 0.05}
+  - {says: "Corrected: a one-hot β is within 5% of n/m + √(2n/π·(1 − n/m)), at m = 2n and at m = 100n",
+     statement: conjecture-10,
+     of: norm_1 / (n / m + sqrt(2 * n / pi * (1 - n / m))),
+     where: {beta: sparse}, at: [2, 100], error: true, at_most: 0.05}

@@ -24,14 +24,20 @@ figure:
     - where: {train_p: 2}
     - where: {train_p: inf}
 claims:
-  - {says: "As printed: ridge's ℓ1 norm grows like m", printed: true,
-     of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.8}
-  - {says: "Corrected: it grows like √m",
-     of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.3, at_most: 0.7}
-  - {says: So it does under ℓ2 training with δ ≤ 0.1, of: norm_1, where: {train_p: 2, train_delta: {to: 0.1}},
-     over: {from: 2, to: 10}, take: slope, at_least: 0.3, at_most: 0.7}
-  - {says: ℓ2 training with δ = 0.4 gives β̂ = 0 from m = n on,
-     of: norm_1, where: {train_p: 2, train_delta: 0.4}, over: {from: 1}, at_most: 0, share: 0.9}
-  - {says: The lasso at 0.16 gives β̂ = 0 at m/n = 10, of: norm_1, where: {penalty: 0.16}, at: 10, at_most: 0}
-  - {says: So does ℓ∞ training with δ = 0.08,
+  # "Like m" is a slope within 0.15 of 1.
+  - {says: "As printed: ridge's ℓ1 norm grows like m", statement: ridge-norm-growth, printed: true,
+     of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.85, at_most: 1.15}
+  # The limit has slopes of 0.49 to 0.51, and the standard error is 0.02.
+  - {says: "Corrected: ridge's ℓ1 norm grows like √m", statement: ridge-norm-growth,
+     of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.4, at_most: 0.6}
+  # The limit has slopes of 0.35 to 0.49 here, and the standard error is 0.01.
+  - {says: "Corrected: under ℓ2 training with δ ≤ 0.1 the ℓ1 norm grows like √m, or a little more slowly",
+     statement: ridge-norm-growth, of: norm_1, where: {train_p: 2, train_delta: {to: 0.1}},
+     over: {from: 2, to: 10}, take: slope, at_least: 0.3, at_most: 0.6}
+  # Exactly 0: these strengths are above the thresholds for β̂ = 0, which are about 0.33, 0.06 and 0.04.
+  - {says: ℓ2 training with δ = 0.4 gives β̂ = 0 from m = n on, statement: large-radius-gives-zero,
+     of: norm_1, where: {train_p: 2, train_delta: 0.4}, over: {from: 1}, at_most: 0}
+  - {says: The lasso at 0.16 gives β̂ = 0 at m/n = 10, statement: sparse-norm-vanishes,
+     of: norm_1, where: {penalty: 0.16}, at: 10, at_most: 0}
+  - {says: ℓ∞ training with δ = 0.08 gives β̂ = 0 at m/n = 10, statement: sparse-norm-vanishes,
      of: norm_1, where: {train_p: inf, train_delta: 0.08}, at: 10, at_most: 0}

@@ -23,13 +23,18 @@ figure:
     - where: {train_p: 2}
     - where: {train_p: inf}
 claims:
+  # "Fragile" is read as five times the null risk. The limits are 18 and 26 times.
   - {says: At m/n = 100 the ℓ∞ adversarial risk of ridge is over 5 times the null risk,
-     of: {adv_risk: 1, null_risk: -1}, where: {estimator: ridge}, at: 100, at_least: 5}
-  - {says: So is that of ℓ2 training, of: {adv_risk: 1, null_risk: -1}, where: {train_p: 2}, at: 100, at_least: 5}
-  - {says: That of the lasso stays under twice the null risk,
-     of: {adv_risk: 1, null_risk: -1}, where: {estimator: lasso}, at: 100, at_most: 2}
-  - {says: So does that of ℓ∞ training, of: {adv_risk: 1, null_risk: -1}, where: {train_p: inf}, at: 100, at_most: 2}
-  - {says: The lasso pays for it with a risk over 1.5 times that of ridge,
-     of: risk, where: {estimator: lasso}, at: 100, versus: {where: {estimator: ridge}, at: 100}, at_least: 1.5}
-  - {says: So does ℓ∞ training,
-     of: risk, where: {train_p: inf}, at: 100, versus: {where: {estimator: ridge}, at: 100}, at_least: 1.5}
+     statement: only-sparse-stay-robust, of: adv_risk / null_risk, where: {estimator: ridge}, at: 100, at_least: 5}
+  - {says: At m/n = 100 that of ℓ2 training is over 5 times the null risk,
+     statement: only-sparse-stay-robust, of: adv_risk / null_risk, where: {train_p: 2}, at: 100, at_least: 5}
+  # "Robust" is read as twice the null risk, which β̂ = 0 has under any attack.
+  - {says: From m/n = 2 to 100 that of the lasso stays under twice the null risk, statement: only-sparse-stay-robust,
+     of: adv_risk / null_risk, where: {estimator: lasso}, over: {from: 2, to: 100}, at_most: 2}
+  - {says: From m/n = 2 to 100 that of ℓ∞ training stays under twice the null risk, statement: only-sparse-stay-robust,
+     of: adv_risk / null_risk, where: {train_p: inf}, over: {from: 2, to: 100}, at_most: 2}
+  # The limits give 10 and 14 times. Half of that leaves room for many standard errors.
+  - {says: "The lasso pays for it: at m/n = 100 its risk is over 5 times that of ridge", statement: price-of-sparsity,
+     of: risk, where: {estimator: lasso}, at: 100, versus: {where: {estimator: ridge}, at: 100}, at_least: 5}
+  - {says: At m/n = 100 the risk of ℓ∞ training is over 5 times that of ridge, statement: price-of-sparsity,
+     of: risk, where: {train_p: inf}, at: 100, versus: {where: {estimator: ridge}, at: 100}, at_least: 5}

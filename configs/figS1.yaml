@@ -11,13 +11,16 @@ data:
   split: first
   center: false
 also:
+  # The peak itself, which the grid above misses.
   - data: {ratio: 1}
 figure:
   marks: band
   panels: [{y: risk, ylabel: test mean squared error}, {y: norm_2}]
 claims:
-  - {says: The test error at m = n is over 10 times that at m/n = 0.5 and 2,
+  # There is no theory for these data. Each bound is the number in its sentence, and "below" is a ratio under 1.
+  - {says: The test error at m = n is over 10 times that at m/n = 0.5 and 2, statement: diabetes-double-descent,
      of: risk, at: 1, versus: {at: [0.5, 2], take: max}, at_least: 10}
-  - {says: The norm there is over 5 times as large, of: norm_2, at: 1, versus: {at: [0.5, 2], take: max}, at_least: 5}
-  - {says: The test error at m/n = 10 is below the best with m < n,
+  - {says: The norm at m = n is over 5 times that at m/n = 0.5 and 2, statement: diabetes-double-descent,
+     of: norm_2, at: 1, versus: {at: [0.5, 2], take: max}, at_least: 5}
+  - {says: The test error at m/n = 10 is below the best with m < n, statement: diabetes-double-descent,
      of: risk, at: 10, versus: {over: {to: 0.999}, take: min}, at_most: 1}

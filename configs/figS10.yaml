@@ -1,6 +1,6 @@
 title: The ℓ1 norm under four kinds of regularisation, isotropic features
 caption: >
-  The experiment of fig8 on isotropic data, where the theory covers all four estimators.
+  The experiment of Fig. 8 on isotropic data, where the theory covers all four estimators.
 realizations: 4
 data:
   model: isotropic
@@ -23,13 +23,18 @@ figure:
     - where: {train_p: 2}
     - where: {train_p: inf}
 claims:
-  - {says: "As printed: ridge's ℓ1 norm grows like m", printed: true,
-     of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.8}
-  - {says: "Corrected: it grows like √m",
-     of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.3, at_most: 0.7}
-  - {says: So it does under ℓ2 training, of: norm_1, where: {train_p: 2},
-     over: {from: 2, to: 10}, take: slope, at_least: 0.3, at_most: 0.7}
-  - {says: The lasso at 0.08 brings it under half of its peak by m/n = 10,
-     of: norm_1, where: {penalty: 0.08}, at: 10, versus: {take: max}, at_most: 0.5}
-  - {says: ℓ∞ training with δ = 0.03 gives β̂ = 0 at m/n = 10,
+  # "Like m" is a slope within 0.15 of 1.
+  - {says: "As printed: ridge's ℓ1 norm grows like m", statement: ridge-norm-growth, printed: true,
+     of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.85, at_most: 1.15}
+  # The limit has slopes of 0.42 to 0.53, and four standard errors add 0.08 to either side.
+  - {says: "Corrected: ridge's ℓ1 norm grows like √m", statement: ridge-norm-growth,
+     of: norm_1, where: {estimator: ridge}, over: {from: 2, to: 10}, take: slope, at_least: 0.34, at_most: 0.61}
+  # The limit has slopes of 0.49 to 0.59, and four standard errors add 0.08 to either side.
+  - {says: "Corrected: under ℓ2 training the ℓ1 norm grows like √m", statement: ridge-norm-growth,
+     of: norm_1, where: {train_p: 2}, over: {from: 2, to: 10}, take: slope, at_least: 0.41, at_most: 0.67}
+  # "Falls" is by a tenth or more. The limit falls to a seventh.
+  - {says: Under the lasso at 0.08 the ℓ1 norm falls from m/n = 2 to 10, statement: sparse-norm-vanishes,
+     of: norm_1, where: {penalty: 0.08}, at: 10, versus: {at: 2}, at_most: 0.9}
+  # Exactly 0: the threshold for β̂ = 0, ‖Xᵀy‖∞/‖y‖₁, is about 0.013 there.
+  - {says: ℓ∞ training with δ = 0.03 gives β̂ = 0 at m/n = 10, statement: sparse-norm-vanishes,
      of: norm_1, where: {train_p: inf, train_delta: 0.03}, at: 10, at_most: 0}

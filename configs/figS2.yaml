@@ -13,15 +13,18 @@ figure:
     - {y: risk, where: {scaling: none}}
     - {y: norm_2, where: {r2: 2}}
 claims:
-  - {says: Off the peak the risk is within 10% of its limit,
-     of: {risk: 1, predicted_risk: -1}, over: off-peak, error: true, at_most: 0.1, share: 0.9}
-  - {says: So is the ℓ2 norm,
-     of: {norm_2: 1, predicted_norm_2: -1}, over: off-peak, error: true, at_most: 0.1, share: 0.9}
-  - {says: "As printed: for r > σ the risk has a local minimum at m/n = r/(r + σ)", printed: true,
-     of: predicted_risk, where: {r2: [2, 4]}, over: {from: 1.01}, take: argmin,
-     versus: {of: printed_best_ratio, take: mean}, at_least: 0.95, at_most: 1.05}
-  - {says: "Corrected: it is at r/(r − σ)",
-     of: predicted_risk, where: {r2: [2, 4]}, over: {from: 1.01}, take: argmin,
-     versus: {of: predicted_best_ratio, take: mean}, at_least: 0.95, at_most: 1.05}
-  - {says: "For r ≤ σ there is none, and the risk keeps falling",
+  # Four standard errors of the risk, and three of the norm, which a few points may exceed.
+  - {says: Off the peak the risk is within 10% of its limit, statement: isotropic-limits,
+     of: risk / predicted_risk, over: off-peak, error: true, at_most: 0.1}
+  - {says: Off the peak the ℓ2 norm is within 10% of its limit at nine points in ten, statement: isotropic-limits,
+     of: norm_2 / predicted_norm_2, over: off-peak, error: true, at_most: 0.1, share: 0.9}
+  # Grid points lie 8% apart, so the nearest is within 5% of the true minimum.
+  - {says: "As printed: for r > σ the limiting risk has a local minimum at m/n = r/(r + σ)",
+     statement: local-minimum, printed: true, of: predicted_risk, where: {r2: [2, 4]}, over: {from: 1.01}, take: argmin,
+     versus: {of: sqrt(r2) / (sqrt(r2) + sqrt(sigma2)), take: mean}, at_least: 0.95, at_most: 1.05}
+  - {says: "Corrected: the minimum is at m/n = r/(r − σ)",
+     statement: local-minimum, of: predicted_risk, where: {r2: [2, 4]}, over: {from: 1.01}, take: argmin,
+     versus: {of: sqrt(r2) / (sqrt(r2) - sqrt(sigma2)), take: mean}, at_least: 0.95, at_most: 1.05}
+  # Exact: the limit has no sampling error.
+  - {says: For r ≤ σ the limiting risk keeps falling past m = n, statement: no-local-minimum,
      of: predicted_risk, where: {r2: [0.5, 1]}, over: {from: 1.01}, steps: ratio, at_most: 1}

@@ -19,9 +19,14 @@ figure:
     - {where: {estimator: adversarial}, along: train_delta}
     - {where: {estimator: pareto}, along: weight, theory: dashed, label: Pareto frontier}
 claims:
-  - {says: No training radius beats the frontier at any weight,
+  # Exact, up to rounding.
+  - {says: No training radius beats the frontier at any weight, statement: pareto-frontier,
      of: predicted_frontier_margin, where: {estimator: adversarial}, along: train_delta, take: min, at_least: -1e-9}
-  - {says: The least excess adversarial risk falls as n/m grows, of: predicted_excess_adv_risk,
+  # Limits have no sampling error. 1% a step tells a fall from a constant.
+  - {says: The least excess over the best possible adversarial risk falls as n/m grows,
+     statement: frontier-in-the-limit, of: predicted_excess_adv_risk,
      where: {estimator: adversarial}, along: train_delta, take: min, steps: asked_ratio, at_least: 1.01}
-  - {says: At n/m = 100 it is below 0.01, of: predicted_excess_adv_risk,
+  # Estimating m coefficients from n rows costs a share of about m/n, which is 1% here.
+  - {says: At n/m = 100 the least adversarial risk is within 1% of the best possible, statement: frontier-in-the-limit,
+     of: predicted_excess_adv_risk / (predicted_adv_risk - predicted_excess_adv_risk),
      where: {estimator: adversarial, ratio: 0.01}, along: train_delta, take: min, at_most: 0.01}

@@ -15,13 +15,16 @@ figure:
   yscale: linear
   panels: [{y: risk}, {y: adv_risk}]
 claims:
-  - {says: Every median risk is within 12% of the limit,
-     of: {risk: 1, predicted_risk: -1}, along: train_delta, error: true, at_most: 0.12}
-  - {says: On average they are within 3%,
-     of: {risk: 1, predicted_risk: -1}, along: train_delta, error: true, take: mean, at_most: 0.03}
-  - {says: Every median adversarial risk is within 12% of the limit,
-     of: {adv_risk: 1, predicted_adv_risk: -1}, along: train_delta, error: true, at_most: 0.12}
-  - {says: On average they too are within 3%,
-     of: {adv_risk: 1, predicted_adv_risk: -1}, along: train_delta, error: true, take: mean, at_most: 0.03}
-  - {says: The least risk is 3% or more below that at either end,
-     of: predicted_risk, along: train_delta, take: min, versus: {at: [0.01, 2.1], take: min}, at_most: 0.97}
+  # Standard errors are 1% on average and 2% at most. Each bound allows 2% for the finite size, 1/m at m = 40,
+  # and adds four of the largest for a single median, or one of the average for their mean.
+  - {says: Every median risk is within 10% of the limit, statement: training-limits,
+     of: risk / predicted_risk, along: train_delta, error: true, at_most: 0.1}
+  - {says: On average the median risks are within 3% of the limit, statement: training-limits,
+     of: risk / predicted_risk, along: train_delta, error: true, take: mean, at_most: 0.03}
+  - {says: Every median adversarial risk is within 10% of the limit, statement: training-limits,
+     of: adv_risk / predicted_adv_risk, along: train_delta, error: true, at_most: 0.1}
+  - {says: On average the median adversarial risks are within 3% of the limit, statement: training-limits,
+     of: adv_risk / predicted_adv_risk, along: train_delta, error: true, take: mean, at_most: 0.03}
+  # Limits have no sampling error. 1% tells a dip from a constant.
+  - {says: A moderate training radius gives a lower limiting risk than the smallest and the largest,
+     of: predicted_risk, along: train_delta, take: min, versus: {at: [0.01, 2.1], take: min}, at_most: 0.99}

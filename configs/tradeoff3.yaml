@@ -17,10 +17,14 @@ figure:
     - where: {estimator: adversarial}
     - {where: {estimator: min-norm}, theory: dashed, label: minimum norm}
 claims:
-  - {says: Every median is within 20% of the limit, of: {risk: 1, predicted_risk: -1}, error: true, at_most: 0.2}
-  - {says: On average they are within 3.5%,
-     of: {risk: 1, predicted_risk: -1}, error: true, take: mean, at_most: 0.035}
-  - {says: The peak moves right as the radius grows,
+  # Four standard errors, which are up to 5% at the peak.
+  - {says: Every median risk is within 20% of the limit, statement: training-limits,
+     of: risk / predicted_risk, error: true, at_most: 0.2}
+  # The average standard error, 1.5%, and 2% for the finite size.
+  - {says: On average the median risks are within 3.5% of the limit, statement: training-limits,
+     of: risk / predicted_risk, error: true, take: mean, at_most: 0.035}
+  # Limits have no sampling error. 1% a step tells a change from a constant.
+  - {says: The peak of the limiting risk moves right as the radius grows, statement: peak-moves,
      of: predicted_risk, where: {estimator: adversarial}, take: argmax, steps: train_delta, at_least: 1.01}
-  - {says: The peak falls as the radius grows,
+  - {says: The peak of the limiting risk gets lower as the radius grows,
      of: predicted_risk, where: {estimator: adversarial}, take: max, steps: train_delta, at_most: 0.99}

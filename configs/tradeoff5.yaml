@@ -10,13 +10,17 @@ also:
   - {realizations: 1, data: {m: 200, attack_points: 200}}
 figure: {where: {attack_points: 0}}
 claims:
-  - {says: Every median is within 25% of the prediction,
-     of: {adv_risk: 1, predicted_adv_risk: -1}, where: {attack_points: 0}, error: true, at_most: 0.25}
-  - {says: On average they are within 5%,
-     of: {adv_risk: 1, predicted_adv_risk: -1}, where: {attack_points: 0}, error: true, take: mean, at_most: 0.05}
-  - {says: At δ = 0.03 the peak at m = n is over 4 times the value at m = 5n,
-     of: adv_risk, where: {attack_points: 0, delta: 0.03}, at: 1, versus: {at: 5}, at_least: 4}
-  - {says: At δ = 1 the value at m = 5n is over 1.7 times that at m = n/4,
-     of: adv_risk, where: {attack_points: 0, delta: 1}, at: 5, versus: {at: 0.25}, at_least: 1.7}
-  - {says: A real gradient attack reaches what the surrogate says,
-     of: attack_ratio, where: {attack_points: 200}, at_least: 0.95, at_most: 1.02}
+  # Four standard errors, which are up to 6% at the peak.
+  - {says: Every median adversarial risk is within 25% of the prediction, statement: gaussian-equivalence,
+     of: adv_risk / predicted_adv_risk, where: {attack_points: 0}, error: true, at_most: 0.25}
+  # The average standard error, up to 3%, and 2% for the finite size, 1/d.
+  - {says: On average the medians are within 5% of the prediction, statement: gaussian-equivalence,
+     of: adv_risk / predicted_adv_risk, where: {attack_points: 0}, error: true, take: mean, at_most: 0.05}
+  # The predictions, 6.8 and 1.96, less four standard errors (7% and 1.5%) and 2% for the finite size.
+  - {says: At δ = 0.03 the adversarial risk at m = n is over 4.5 times that at m = 5n,
+     of: adv_risk, where: {attack_points: 0, delta: 0.03}, at: 1, versus: {at: 5}, at_least: 4.5}
+  - {says: At δ = 1 the adversarial risk at m = 5n is over 1.8 times that at m = n/4,
+     of: adv_risk, where: {attack_points: 0, delta: 1}, at: 5, versus: {at: 0.25}, at_least: 1.8}
+  # The surrogate replaces the gradient's norm by its mean, with an error of order 1/d = 2%. The bound is twice that.
+  - {says: A real gradient attack does the damage that the surrogate says to within 4%,
+     of: attack_ratio, where: {attack_points: 200}, error: true, at_most: 0.04}

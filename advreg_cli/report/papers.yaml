@@ -36,7 +36,7 @@ statements:
     says: For every β, a projection Φ on a random subspace of dimension n has E‖Φβ‖₁ = c·√n·‖β‖₂.
     correction: >-
       With c = √(2/π), it holds at every m ≥ n for β in a random direction. For a fixed β it holds only as m/n → ∞:
-      a one-hot β gives about c·√(n·(1 − n/m))·‖β‖₂.
+      a one-hot β of length 1 gives about n/m + c·√(n·(1 − n/m)).
     configs: [fig5]
   ridge-norm-growth:
     source: paper
