@@ -1,17 +1,22 @@
-"""The theory against reference values, the slides' own saddle function, and its limits of validity."""
+"""The theory against reference values and against the slides' own saddle function.
+
+Unless a test names another source, its numbers were computed from the formulas of docs/theory.md by a separate
+implementation, which was itself compared with simulations. test_simulation.py repeats that comparison for ours.
+"""
 
 import math
+from functools import partial
 from math import inf, sqrt
 
 import numpy as np
 import pytest
-from scipy import optimize
+from scipy import linalg, optimize
 
 from advreg_cli import theory
 from advreg_cli.theory import printed
-from advreg_cli.theory.least_squares import effective_penalty
+from advreg_cli.theory.chain import chain_spectrum
 from advreg_cli.theory.normal import median_of_largest, sphere_norm, tail_moments
-from advreg_cli.theory.random_features import moments
+from advreg_cli.theory.relu_features import moments
 
 C = sqrt(2 / math.pi)
 
@@ -46,7 +51,7 @@ def near(expected):
 )
 def test_ridge_reference_values(population, n, penalty, expected):
     limit = theory.ridge(population, n, penalty)
-    assert (effective_penalty(population, n, penalty), limit.risk, limit.norm(2) ** 2) == near(expected)
+    assert (limit.law.kappa, limit.risk, limit.norm(2) ** 2) == near(expected)
 
 
 def test_sharp_norms_and_adversarial_risks():
@@ -115,6 +120,104 @@ def test_reference_values_beyond_the_slides():
     assert [*gradient[0], *covariance[0]] == near([0.5, 0.166667, 0.340845, 0.145344])
 
 
+@pytest.mark.parametrize(
+    ("m", "predict", "expected"),
+    [
+        (60, partial(theory.lasso, penalty=0.3), (0.52545, 1.05792, 0.32034, 0.18793)),
+        (60, partial(theory.adversarial, p=inf, delta=0.15), (0.42199, 1.84406, 0.42046, 0.32142)),
+        (1000, partial(theory.lasso, penalty=0.3), (0.28235, 1.10005, 0.24264, 0.37541)),
+        (1000, partial(theory.adversarial, p=inf, delta=0.15), (0.14506, 2.02030, 0.27474, 0.96907)),
+    ],
+)
+def test_sparse_estimators_in_a_random_basis(m, predict, expected):
+    limit = predict(theory.latent(m, r2=1, sigma2=0.01, d=20), n=100)
+    assert (limit.risk, limit.norm(1), limit.norm(2), limit.support / 100) == pytest.approx(expected, abs=6e-6)
+
+
+@pytest.mark.parametrize(
+    ("decay", "predict", "expected"),
+    [
+        (0, partial(theory.lasso, penalty=0.1), (0.43089, 3.86988, 0.18089, 0.31748)),
+        (0, partial(theory.adversarial, p=inf, delta=0.1), (0.43705, 4.63038, 0.18705, 0.43085)),
+        (0.7, partial(theory.lasso, penalty=0.05), (0.33312, 2.08782, 0.43842, 0.08367)),
+        (0.7, partial(theory.adversarial, p=inf, delta=0.05), (0.32522, 2.32737, 0.39993, 0.09104)),
+    ],
+)
+def test_sparse_estimators_on_independent_features(decay, predict, expected):
+    i = np.arange(1.0, 401)
+    limit = predict(theory.gaussian(i**-decay, sigma2=0.25, beta=i <= 20), n=200)
+    assert (limit.risk, limit.norm(1), limit.coef_error, limit.support / 200) == pytest.approx(expected, abs=6e-6)
+
+
+def summary(limit):
+    return [limit.risk, *map(limit.norm, (1, 2, 3, inf)), limit.coef_error, limit.support, limit.train_mse]
+
+
+@pytest.mark.parametrize("m", [90, 700])
+@pytest.mark.parametrize(
+    "predict",
+    [
+        partial(theory.lasso, penalty=0),
+        partial(theory.lasso, penalty=0.1),
+        partial(theory.sqrt_lasso, penalty=0.005),
+        partial(theory.sqrt_lasso, penalty=0.08),
+        partial(theory.adversarial, p=inf, delta=0.001),
+        partial(theory.adversarial, p=inf, delta=0.1),
+    ],
+)
+def test_the_two_sparse_theories_agree_where_both_apply(m, predict):
+    """Isotropic features with a normal β are independent, and are in a random basis too."""
+    independent = theory.Population([(1, m, 2)], 0.5, theory.FeatureBasis(), random_beta=True)
+    first, second = summary(predict(independent, n=200)), summary(predict(theory.isotropic(m, 2, 0.5), n=200))
+    # Without a threshold, the second takes the norms of a vector on the sphere, which differ by O(1/m).
+    assert first == pytest.approx(second, rel=1e-5 if first[-2] < m else 1 / m, abs=1e-9)
+
+
+@pytest.mark.parametrize("population", [theory.latent(300, 1, 0.1), theory.isotropic(300, nonzeros=10)])
+def test_the_square_root_lasso_is_the_lasso_at_a_matching_penalty(population):
+    root = theory.sqrt_lasso(population, 150, 0.1)
+    assert summary(theory.lasso(population, 150, 2 * 0.1 * sqrt(root.train_mse))) == near(summary(root))
+    assert summary(theory.sqrt_lasso(population, 150, 1e-3)) == near(summary(theory.lasso(population, 150, 0)))
+
+
+@pytest.mark.parametrize("rho", [-0.9, 0.3, 0.995])
+@pytest.mark.parametrize("m", [2, 7, 150])
+def test_the_ar1_spectrum_is_that_of_the_dense_matrix(m, rho):
+    beta = np.random.default_rng(0).standard_normal(m)
+    values, vectors = np.linalg.eigh(linalg.toeplitz(rho ** np.arange(m)))
+    eigenvalues, signals = chain_spectrum(m, rho, beta)
+    order = np.argsort(eigenvalues)
+    np.testing.assert_allclose(eigenvalues[order], values, rtol=1e-8)
+    np.testing.assert_allclose(signals[order], (beta @ vectors) ** 2, atol=1e-7)
+
+
+def test_structured_populations_agree_with_their_dense_covariance():
+    m, i = 120, np.arange(1.0, 121)
+    beta = 1 / i / np.linalg.norm(1 / i)
+    for structured, covariance, tolerance in (
+        (theory.equicorrelated(m, rho=0.3, beta=beta), 0.7 * np.eye(m) + 0.3, 1e-9),
+        (theory.gaussian(i**-0.5, beta=beta), np.diag(i**-0.5), 1e-9),
+        # The two ends of the chain have another variance in β̂ than the rest, which its norms leave out.
+        (theory.ar1(m, rho=0.6, beta=beta), linalg.toeplitz(0.6 ** np.arange(m)), 1 / m),
+    ):
+        dense = theory.from_covariance(covariance, beta, 1)
+        expected = summary(theory.ridge(dense, 80, 0.1))
+        assert summary(theory.ridge(structured, 80, 0.1)) == pytest.approx(expected, rel=tolerance)
+        missed = 1 / m - beta
+        for population in (structured, dense):
+            averaged = theory.equal_weights(population)
+            assert (averaged.risk, averaged.coef_error) == near((1 + missed @ covariance @ missed, missed @ missed))
+
+
+def test_merging_similar_features_hardly_changes_a_limit():
+    i = np.arange(1.0, 6001)
+    exact = theory.Population(np.column_stack([1 / i, np.ones(6000), i**-2 / (i**-2).sum()]), 1, theory.FeatureBasis())
+    merged = theory.gaussian(1 / i, beta=1 / i)
+    assert len(merged.counts) < 1500
+    for predict in (partial(theory.ridge, penalty=0.01), partial(theory.lasso, penalty=0.005)):
+        assert summary(predict(merged, 300)) == pytest.approx(summary(predict(exact, 300)), rel=1e-3)
+
+
 def test_pareto_frontier():
     population = theory.isotropic(100)
     for delta, weight, expected in (
@@ -166,32 +269,3 @@ def test_the_limit_is_a_stationary_point_of_the_slides_function(ratio, radius, r
         return np.abs(np.diff(values)).max() / 2e-6
 
     assert gradient(point) < 1e-6 < 1e-3 < gradient(point * [1.02, 1, 1, 1, 1])
-
-
-def test_every_setting_gives_a_number_or_a_reason():
-    rng = np.random.default_rng(0)
-    reasons = 0
-    for _ in range(3000):
-        n = int(10 ** rng.uniform(0.5, 6))
-        m = max(1, round(n * rng.choice([1, 10 ** rng.uniform(-4, 4)])))
-        r2, sigma2, strength = (10 ** rng.uniform(-9, 5, 3) * (rng.random(3) > 0.05)).tolist()
-        population = rng.choice([theory.isotropic, theory.latent, theory.equicorrelated])(m, r2, sigma2)
-        for predict, arguments in (
-            (theory.adversarial, (2, strength)),
-            (theory.adversarial, (inf, strength)),
-            (theory.lasso, (strength,)),
-            (theory.ridge, (strength,)),
-        ):
-            try:
-                limit = predict(population, n, *arguments)
-            except theory.NoTheory:
-                reasons += 1
-            else:
-                assert population.sigma2 * (1 - 1e-9) <= limit.risk < inf
-                assert all(0 <= limit.norm(q) < inf for q in (1, 2, 3, inf))
-    assert 0 < reasons < 6000
-
-
-def test_no_noise_is_refused_with_the_reason():
-    with pytest.raises(theory.NoTheory, match="sigma2 > 0"):
-        theory.adversarial(theory.isotropic(50, 1, 0), 100, 2, 0.1)

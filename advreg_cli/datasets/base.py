@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import BeforeValidator, Field, ModelWrapValidatorHandler, ValidationInfo, model_validator
 
 from ..attacks import dual_exponent
 from ..errors import NoTheory, suggest
@@ -17,7 +18,7 @@ from .sample import Sample
 SCALINGS = ("none", "sqrt", "sqrtlog")
 
 
-def _read_scaling(value: Any) -> str:
+def _read_scaling(value: object) -> str:
     word = str(read_word(value)).replace("-", "")
     if word in SCALINGS:
         return word
@@ -34,8 +35,6 @@ class DataModel(Component):
     """Everything is computed on unscaled inputs. The runner applies `scaling` afterwards, since a fit
     of x/η is η times a fit of x at another strength."""
 
-    # Keys that change y alone: all of their values share one draw of X.
-    response_keys: ClassVar[frozenset[str]] = frozenset()
     # The estimators that this model allows; empty for all.
     only_estimators: ClassVar[tuple[str, ...]] = ()
     # False if the attacker acts elsewhere. `population` then describes `Sample.attacked_design`.
@@ -50,27 +49,46 @@ class DataModel(Component):
         "none", description="Inputs are divided by η(m): `none`, `sqrt`, `sqrtlog`, or a number a for m^a."
     )
 
-    @model_validator(mode="after")
-    def _settle(self, info: ValidationInfo) -> Self:
-        self.prepare(info)
-        self.__dict__.update(self.sizes())
-        if self.eta == 0:
+    @model_validator(mode="wrap")
+    @classmethod
+    def _complete(
+        cls, values: dict[str, object], validate: ModelWrapValidatorHandler[Self], info: ValidationInfo
+    ) -> Self:
+        """The model is frozen, so it is built twice: as given, and then with the values that follow from those."""
+        model = validate(values | validate(values).worked_out(info))
+        if model.eta == 0:
             raise ValueError("scaling sqrtlog needs m ≥ 2, since √(log 1) = 0")
-        return self
+        return model
+
+    def worked_out(self, info: ValidationInfo) -> dict[str, object]:
+        """The fields that the config left to be worked out. `info.context` has the config's folder and its tables."""
+        self.prepare(info)
+        sizes = self.sizes()
+        return {key: value for key, value in self if key in ("n", "content")} | sizes
+
+    def number_of_features(self, n: int) -> int:
+        """m, from `m` or from `ratio`."""
+        if not self.m and math.isnan(self.ratio):
+            raise ValueError("give the number of features, as m or as ratio (m/n)")
+        if self.ratio * n > LARGEST_COUNT:
+            raise ValueError(f"ratio × n is above the limit of {LARGEST_COUNT:.0e} features")
+        return self.m or max(1, round(self.ratio * n))
 
     def prepare(self, info: ValidationInfo) -> None:
         """Fetch whatever the sizes depend on."""
 
     def sizes(self) -> dict[str, int]:
         """The sizes that the config left to be worked out."""
-        if not self.m and math.isnan(self.ratio):
-            raise ValueError("give the number of features, as m or as ratio (m/n)")
-        if self.ratio * self.n > LARGEST_COUNT:
-            raise ValueError(f"ratio × n is above the limit of {LARGEST_COUNT:.0e} features")
-        return {"m": self.m or max(1, round(self.ratio * self.n))}
+        return {"m": self.number_of_features(self.n)}
+
+    @property
+    def response_keys(self) -> frozenset[str]:
+        """The keys that change y alone, so that all of their values share one draw of X."""
+        return frozenset()
 
     @property
     def eta(self) -> float:
+        """η, by which `scaling` divides the inputs."""
         if self.scaling == "sqrtlog":
             return math.sqrt(math.log(self.m))
         return self.m ** float({"none": 0, "sqrt": 0.5}.get(self.scaling, self.scaling))
@@ -78,12 +96,17 @@ class DataModel(Component):
     def identity(self) -> dict[str, Any]:
         return {key: value for key, value in super().identity().items() if key not in ("ratio", "scaling")}
 
-    def draw(self, rng: np.random.Generator) -> Callable[[Any], Sample]:
+    def draw(self, rng: np.random.Generator) -> Callable[[Self], Sample]:
         """Draw once. The function returned gives the sample of any model that differs from this one
         in `response_keys` alone."""
         raise NotImplementedError
 
     def population(self) -> Population:
+        """The model as the theory sees it. Raises NoTheory if there is none."""
+        # A plug-in's arguments cannot be hashed.
+        return self.build_population() if self.is_external else _cached_population(self)
+
+    def build_population(self) -> Population:
         raise NoTheory(f"there is no theory for {self.label} data")
 
     def idle_keys(self) -> dict[str, str]:
@@ -113,8 +136,17 @@ class DataModel(Component):
 
     def predicted(self, measure: str, limit: Limit) -> float:
         """The theory's counterpart of `Sample.measure`."""
-        return limit.norm(float(measure.removeprefix("norm_")))
+        try:
+            return limit.norm(float(measure.removeprefix("norm_")))
+        except NoTheory:
+            return math.nan
 
     def draw_entries(self) -> float:
         """The numbers that one draw holds, for the estimates of time and memory."""
         return self.n * self.m
+
+
+@lru_cache(maxsize=4)
+def _cached_population(model: DataModel) -> Population:
+    """The estimators of a data point ask for its population one after the other."""
+    return model.build_population()

@@ -1,12 +1,12 @@
-import math
 from collections.abc import Callable
-from typing import Any
+from typing import Self
 
 import numpy as np
 from pydantic import Field
 
 from .. import theory
 from ..parameters import NonNegative
+from .covariances import EqualCorrelation
 from .linear import LinearModel
 from .sample import Sample
 
@@ -18,13 +18,12 @@ class Equicorrelated(LinearModel):
 
     rho: NonNegative = Field(0.5, lt=1, description="Correlation between any two features.")
 
-    def draw(self, rng: np.random.Generator) -> Callable[[Any], Sample]:
-        X, rho = rng.standard_normal((self.n, self.m)), self.rho
-        # The square root of the covariance stretches the direction of the ones.
-        common = (math.sqrt(1 + (self.m - 1) * rho) - math.sqrt(1 - rho)) * X.mean(axis=1, keepdims=True)
-        X *= math.sqrt(1 - rho)
-        X += common
-        return self.respond(X, rng, lambda v: float((1 - rho) * (v @ v) + rho * v.sum() ** 2))
+    def idle_keys(self) -> dict[str, str]:
+        return super().idle_keys() | ({"rho": "there is only one feature"} if self.m == 1 else {})
 
-    def population(self) -> theory.Population:
-        return theory.equicorrelated(self.m, self.r2, self.sigma2, self.rho, self.support(self.m))
+    def draw(self, rng: np.random.Generator) -> Callable[[Self], Sample]:
+        return self.draw_linear(EqualCorrelation(self.rho), rng)
+
+    def build_population(self) -> theory.Population:
+        direction = self.listed_direction() if self.formulas() else None
+        return theory.equicorrelated(self.m, self.r2, self.sigma2, self.rho, self.equal_entries(), beta=direction)

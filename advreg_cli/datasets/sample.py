@@ -9,32 +9,41 @@ from ..array_types import Matrix, Vector
 from ..attacks import dual_exponent, gaussian_abs_error, norm
 from ..solvers.design import Design
 from ..solvers.fit import Fit
+from .covariances import Covariance
 
 T = TypeVar("T")
 
 
-class Sample:
-    """`score` gives a fit's risk and mean absolute error on new rows. `truth` is β, where one exists."""
+# A fit's mean squared error and mean absolute error on new rows.
+Score = Callable[[Fit], tuple[float, float]]
 
-    def __init__(
-        self,
-        design: Design,
-        y: Vector,
-        score: Callable[[Fit], tuple[float, float]],
-        truth: Vector | None = None,
-    ) -> None:
+
+def gaussian_score(risk: Callable[[Vector], float]) -> Score:
+    """The exact score where the error on a new row is normal, with variance `risk(coef)`."""
+
+    def score(fit: Fit) -> tuple[float, float]:
+        variance = risk(fit.coef)
+        return variance + fit.intercept**2, gaussian_abs_error(variance, fit.intercept)
+
+    return score
+
+
+class Sample:
+    """A training set on the unscaled inputs. `truth` is β, or the best linear predictor, where the model knows it."""
+
+    def __init__(self, design: Design, y: Vector, score: Score, truth: Vector | None = None) -> None:
         self.design, self.y, self.score, self.truth = design, y, score, truth
         self._shared: dict[Hashable, Any] = {}
 
     @classmethod
     def gaussian(cls, design: Design, y: Vector, risk: Callable[[Vector], float], truth: Vector | None = None) -> Self:
         """Scored exactly: the error on a new row is normal, with variance `risk(coef)`."""
+        return cls(design, y, gaussian_score(risk), truth)
 
-        def score(fit: Fit) -> tuple[float, float]:
-            variance = risk(fit.coef)
-            return variance + fit.intercept**2, gaussian_abs_error(variance, fit.intercept)
-
-        return cls(design, y, score, truth)
+    @classmethod
+    def linear(cls, design: Design, y: Vector, covariance: Covariance, truth: Vector, sigma2: float) -> Self:
+        """Scored exactly, for Gaussian features of this covariance and y = x·truth + noise."""
+        return cls.gaussian(design, y, lambda coef: sigma2 + covariance.variance_along(coef - truth), truth)
 
     @classmethod
     def held_out(cls, X: Matrix, y: Vector, n: int) -> Self:
@@ -53,6 +62,7 @@ class Sample:
         return self._shared[key]
 
     def ridge(self, penalty: float) -> Vector:
+        """The coefficients of ridge or, at penalty 0, of the minimum-norm fit."""
         return self.design.ridge(self.y, penalty)
 
     def residual(self, fit: Fit) -> Vector:

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Self
 
 import numpy as np
 
@@ -14,12 +14,12 @@ class WeakFeatures(DataModel):
 
     name = "weak-features"
 
-    def draw(self, rng: np.random.Generator) -> Callable[[Any], Sample]:
+    def draw(self, rng: np.random.Generator) -> Callable[[Self], Sample]:
         X, y = rng.standard_normal((self.n, self.m)), rng.standard_normal(self.n)
         X += y[:, None]
         truth = np.full(self.m, 1 / (self.m + 1))
         sample = Sample.gaussian(Design(X), y, lambda coef: float((coef.sum() - 1) ** 2 + coef @ coef), truth)
         return lambda model: sample
 
-    def population(self) -> theory.Population:
+    def build_population(self) -> theory.Population:
         return theory.weak_features(self.m)

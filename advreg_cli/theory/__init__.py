@@ -10,28 +10,38 @@ A setting outside a formula's domain raises `NoTheory` with the reason.
 """
 
 from ..errors import NoTheory
+from .bases import FeatureBasis, RandomBasis
 from .bounds import adversarial_bounds, norm_bounds
 from .finite_size import finite_sample_mean, finite_sample_quantile, projection_norms
+from .fixed_fits import equal_weights
+from .l1_penalties import lasso, sqrt_lasso
 from .least_squares import best_ratio, ridge
 from .limit import Limit
+from .models import ar1, equicorrelated, from_covariance, gaussian, isotropic, latent, weak_features
+from .network_spectrum import random_features
 from .pareto import frontier_point, frontier_radius, frontier_shrinkage
-from .population import Population, equicorrelated, isotropic, latent, weak_features
-from .random_features import random_features
-from .training import adversarial, interpolation_radius, lasso, peak_ratio, zero_radius
+from .population import Population
+from .training import adversarial, interpolation_radius, peak_ratio, zero_radius
 
 __all__ = [
+    "FeatureBasis",
     "Limit",
     "NoTheory",
     "Population",
+    "RandomBasis",
     "adversarial",
     "adversarial_bounds",
+    "ar1",
     "best_ratio",
+    "equal_weights",
     "equicorrelated",
     "finite_sample_mean",
     "finite_sample_quantile",
+    "from_covariance",
     "frontier_point",
     "frontier_radius",
     "frontier_shrinkage",
+    "gaussian",
     "interpolation_radius",
     "isotropic",
     "lasso",
@@ -41,6 +51,7 @@ __all__ = [
     "projection_norms",
     "random_features",
     "ridge",
+    "sqrt_lasso",
     "weak_features",
     "zero_radius",
 ]

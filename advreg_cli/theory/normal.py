@@ -1,11 +1,12 @@
 """Facts about a standard normal G that the limits are made of."""
 
 import math
-from collections.abc import Sequence
 from statistics import NormalDist
 
+import numpy as np
 import scipy
 
+from ..array_types import Vector
 from ..attacks import MEAN_ABS_NORMAL
 
 ROOT_HALF = math.sqrt(0.5)
@@ -13,7 +14,7 @@ _quantile = NormalDist().inv_cdf
 
 
 def tail_moments(t: float) -> tuple[float, float, float]:
-    """P(|G| > t), E(|G| − t)₊ and E(|G| − t)₊²."""
+    """Q(t) = P(|G| > t), M₁(t) = E(|G| − t)₊ and M₂(t) = E(|G| − t)₊²."""
     tail = math.erfc(t * ROOT_HALF)
     first = MEAN_ABS_NORMAL * math.exp(-t * t / 2) - t * tail
     return tail, first, tail - t * first
@@ -31,39 +32,50 @@ def median_of_largest(count: float) -> float:
 
 def sphere_norm(m: float, q: float) -> float:
     """The typical ℓq norm of a uniform unit vector in m dimensions."""
+    if m <= 1:
+        return 1.0
     if math.isinf(q):
+        # The largest of m values |G|, over the median length of all m.
         return min(1.0, median_of_largest(m) / math.sqrt(m))
-    log_moment = math.lgamma((q + 1) / 2) + math.lgamma(m / 2) - math.lgamma((m + q) / 2)
-    return math.exp((math.log(m / math.sqrt(math.pi)) + log_moment) / q)
+    moment = math.gamma((q + 1) / 2) / math.sqrt(math.pi)
+    return (m * moment) ** (1 / q) / float(scipy.special.poch(m / 2, q / 2)) ** (1 / q)
 
 
-def normal_vector_norm(groups: Sequence[tuple[float, float, float]], q: float) -> float:
-    """The typical ℓq norm of independent normal coordinates, in groups of (count, mean, deviation)."""
-    unit = max(abs(mean) + deviation for _, mean, deviation in groups)
+def thresholded_norm(counts: Vector, means: Vector, deviations: Vector, thresholds: Vector | float, q: float) -> float:
+    """The typical ℓq norm of independent values (|mean + deviation·G| − threshold)₊, with `counts` of each kind.
+
+    For finite q it is the q-th root of the mean of ‖·‖_q^q, and for q = ∞ the median.
+    """
+    unit = float(np.max(np.abs(means) + deviations))
     if unit == 0:
         return 0.0
-    # The floor lets a fixed coordinate pass through the same formulas.
-    scaled = [(count, abs(mean) / unit, max(deviation / unit, 1e-9)) for count, mean, deviation in groups]
+    # The floor lets a value without noise pass through the same formulas.
+    deviations = np.maximum(deviations / unit, 1e-9)
+    # Row 0 is for a positive value, and row 1 for a negative one.
+    margins = (np.stack([means, -means]) - thresholds) / unit
+
     if math.isinf(q):
 
-        def chance_above_half(t: float) -> float:
-            beyond = [sum(math.erfc((t + s * mean) / sd * ROOT_HALF) for s in (1, -1)) / 2 for _, mean, sd in scaled]
-            return math.prod(max(1 - b, 0.0) ** group[0] for b, group in zip(beyond, scaled, strict=True)) - 0.5
+        def chance_below_less_half(t: float) -> float:
+            beyond = scipy.special.ndtr((margins - t) / deviations).sum(axis=0)
+            return math.exp(counts @ np.log1p(-np.minimum(beyond, 1 - 1e-16))) - 0.5
 
-        return unit * scipy.optimize.brentq(chance_above_half, 0, 11)
-    moment = math.exp(q / 2 * math.log(2) + math.lgamma((q + 1) / 2)) / math.sqrt(math.pi)
-    total = sum(
-        count * (mean**q if sd < 1e-6 else sd**q * moment * scipy.special.hyp1f1(-q / 2, 0.5, -((mean / sd) ** 2) / 2))
-        for count, mean, sd in scaled
-    )
-    return unit * float(total) ** (1 / q)
+        if chance_below_less_half(0) >= 0:
+            return 0.0
+        return unit * scipy.optimize.brentq(chance_below_less_half, 0, 25)
+    moments = deviations**q * positive_part_moment(margins / deviations, q).sum(axis=0)
+    return unit * float(counts @ moments) ** (1 / q)
 
 
-def soft_threshold_norm(m: float, threshold: float, q: float) -> float:
-    """The typical ℓq norm of m independent values (|G| − threshold)₊."""
-    if math.isinf(q):
-        return max(median_of_largest(m) - threshold, 0.0)
+def positive_part_moment(x: Vector, q: float) -> Vector:
+    """E(x + G)₊^q, entry by entry."""
+    x = np.maximum(x, -40)  # from here down it is 0 in floating point
     if q in (1, 2):
-        return (m * max(tail_moments(threshold)[int(q)], 0.0)) ** (1 / q)
-    cylinder = float(scipy.special.pbdv(-q - 1, threshold)[0])
-    return (m * MEAN_ABS_NORMAL * math.gamma(q + 1) * math.exp(-(threshold**2) / 4) * cylinder) ** (1 / q)
+        chance = scipy.special.ndtr(x)
+        first = x * chance + MEAN_ABS_NORMAL / 2 * np.exp(-x * x / 2)
+        return first if q == 1 else chance + x * first
+    # The parabolic cylinder function overflows for large x, where the moment's series in 1/x² is accurate.
+    near, far = np.minimum(x, 30), np.maximum(x, 30)
+    cylinder = scipy.special.pbdv(-q - 1, -near)[0]
+    exact = MEAN_ABS_NORMAL / 2 * math.gamma(q + 1) * np.exp(-near * near / 4) * cylinder
+    return np.where(x <= 30, exact, far**q * (1 + q * (q - 1) / (2 * far**2)))

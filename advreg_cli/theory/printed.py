@@ -2,7 +2,8 @@
 
 import math
 
-from .population import latent
+from .models import latent
+from .shrinkage import shrinkage_path
 
 
 def equicorrelated_risk(ratio: float, r2: float, sigma2: float, rho: float) -> float:
@@ -17,12 +18,12 @@ def latent_risk(n: float, m: float, r2: float, sigma2: float, d: float) -> float
     population, ratio, psi = latent(m, r2, sigma2, d), m / n, d / m
     if ratio < 1:
         return population.sigma2 * ratio / (1 - ratio)
-    c, spike = 1 / population.kappa_for(n), 1 + 1 / psi
+    c, spike = 1 / shrinkage_path(population, n).least_kappa, 1 + 1 / psi
     first = (1 - psi + psi * spike**2) / (1 + c) ** 2
     second = (1 - psi) / (1 + c) ** 2 + (1 + psi) / (1 + c * spike) ** 2
     variance = c * first / second
     bias = (1 + variance) * spike / (1 + c * spike) ** 2
-    return population.levels[0].signal * bias + population.sigma2 * variance
+    return population.r2 * bias + population.sigma2 * variance
 
 
 def best_ratio(r2: float, sigma2: float) -> float:

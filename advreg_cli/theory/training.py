@@ -1,137 +1,227 @@
-"""The limits of adversarial training and the lasso, and the borders of their regimes."""
+"""The limit of adversarial training, and the borders of its regimes."""
+
+from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import scipy
 
 from ..attacks import MEAN_ABS_NORMAL
 from ..errors import NoTheory
 from ..input_checks import number_at_least
+from .arguments import amount, size
+from .fixed_fits import zero_limit
+from .l1_penalties import has_independent_features
 from .least_squares import ridge
-from .limit import Limit
-from .normal import ROOT_HALF, median_of_largest, tail_moments, tail_threshold
-from .population import Population, isotropic
-from .roots import find_root
-from .rules import Proportional, SoftThreshold
+from .limit import CoefficientLaw, Limit
+from .models import isotropic
+from .normal import ROOT_HALF, median_of_largest
+from .population import Population, check_population
+from .residuals import Residuals
+from .shrinkage import Shrinkage, ShrunkLaw, shrinkage_path
+from .sparse_independent import IndependentLaw, solve_independent
+from .sparse_rotated import RotatedThreshold
+from .validity import Validity
 
-# The degrees of freedom are searched by their log-odds. Past these ends β̂ is zero, or unshrunk,
-# to the precision of the formulas.
-LEAST_ODDS, MOST_ODDS = -20.0, 32.0
+# Closer to f = 1 than this, 1 − f is lost to rounding, and the fit interpolates.
+LEAST_SPARE = 1e-12
 
 
 def adversarial(population: Population, n: float, p: float, delta: float) -> Limit:
-    """Adversarial training with radius δ: for p = 2 on any spectrum, for p = ∞ on isotropic data.
+    """Predict adversarial training, which minimises the mean of (|y − x·β| + δ‖β‖_q)², Eq. (37).
 
-    A residual is exactly zero where a standard normal lies within ±τ. For each trial f, one equation
-    gives τ; the right f is the one at which the threshold τ is that of δ‖β̂‖_q.
+    Parameters
+    ----------
+    population : Population
+        The law of the data, with noise. For p = ∞ its features must be independent, or its basis random.
+    n : float
+        The number of training rows.
+    p : float
+        The norm of the attack that is trained against: 2 or infinity.
+    delta : float
+        Its radius. At 0 the estimator is the minimum-norm fit.
+
+    Returns
+    -------
+    Limit
+
+    Raises
+    ------
+    NoTheory
+        For any other p or population, or if the limit does not describe this n.
+
+    Examples
+    --------
+    >>> from advreg_cli import theory
+    >>> limit = theory.adversarial(theory.isotropic(m=100), n=200, p=2, delta=0.5)
+    >>> round(limit.risk, 3), round(limit.adv_risk(p=2, delta=0.5), 3)
+    (1.421, 2.314)
     """
-    ratio = population.m / number_at_least("n", n, 1e-300)
-    if number_at_least("delta", delta, 0) == 0:
-        return replace(ridge(population, n), zero_residuals=float(ratio >= 1), radius=0.0)
+    check_population(population)
+    n, p, delta = size("n", n), number_at_least("p", p, 1, infinite=True), amount("delta", delta)
+    if delta == 0:
+        interpolates = population.m >= n or population.sigma2 == 0
+        return replace(ridge(population, n), zero_residuals=float(interpolates), radius=0.0)
     if p not in (2, math.inf):
         raise NoTheory("the limit of adversarial training is known for p = 2 and p = ∞")
-    _require_noise(population)
-    rule = Proportional(population, n) if p == 2 else SoftThreshold(population, n)
-    zero = Limit(population.null_risk, lambda q: 0.0, 0.0, delta)
-    if p == 2 and delta >= zero_radius(population, n):
-        return zero
-    state = _Balance(rule, ratio, population.sigma2, (delta * rule.radius_unit) ** 2)
-    if _root_in_odds(state.excess) == LEAST_ODDS:
-        return zero
-    if not state.precision > 0:
-        raise NoTheory("at m = n the limiting risk is infinite as the radius goes to 0")
-    return Limit(1 / state.precision, partial(rule.norm, state.f, state.noise / state.precision), state.zeros, delta)
+    population.require_noise()
+    if p == math.inf and has_independent_features(population):
+        solution = _solve_independent(population, n, delta)
+    else:
+        solution = _solve_along_ridge(population, n, p, delta)
+    if solution is None:
+        return replace(zero_limit(population, Validity(n)), zero_residuals=0.0, radius=delta)
+    risk, law, residuals = solution
+    return Limit(risk, law, residuals.mean_square(risk, Validity(n)), residuals.zero_share, delta)
 
 
-class _Balance:
-    """The two equations of adversarial training. It keeps the values of its last trial."""
+def _solve_along_ridge(
+    population: Population, n: float, p: float, delta: float
+) -> tuple[float, CoefficientLaw, Residuals] | None:
+    """For ℓ2 training, and ℓ∞ training in a random basis. Return None if β̂ = 0.
 
-    def __init__(self, rule: Proportional | SoftThreshold, ratio: float, sigma2: float, radius2: float) -> None:
-        self.rule, self.ratio, self.sigma2, self.radius2 = rule, ratio, sigma2, radius2
-        self.f = self.precision = self.noise = self.zeros = math.nan
-        self._share_of_highest = 0.5
+    Their risk and norm are linear in the noise, so a trial κ gives τ by one equation, and then all else.
+    """
+    if p == 2 and delta >= _zero_radius(population, n):
+        return None
+    path = shrinkage_path(population, n)
 
-    def excess(self, odds: float) -> float:
-        """Negative where δ‖β̂‖_q is too large for this f, that is where (δ(1 − u)/(τu))²·‖β̂‖²/R > 1."""
-        f, spare = _freedom(odds, self.ratio)
-        stiffness, bias, gain, norm_signal, norm_gain = self.rule.effect(f)
-        tau = self._residual_threshold(stiffness * spare / self.radius2, spare)
-        tail, first, _ = tail_moments(tau)
-        self.f, self.zeros, u = f, math.erf(tau * ROOT_HALF), spare / tail
-        self.noise = 1 + (u / f) ** 2 * (tail * self.zeros - tau * first)
+    def trial(shrinkage: Shrinkage) -> tuple[Shrinkage | RotatedThreshold, float, Residuals]:
+        rule = shrinkage if p == 2 else RotatedThreshold(path, shrinkage)
+        # Ω/δ, where Ω is f times the penalty on ‖β̂‖_q²/2 that the rule stands for.
+        stiffness = shrinkage.freedom * (rule.kappa if isinstance(rule, Shrinkage) else rule.slope) / delta
+
+        def imbalance(tau: float, kept: float, absorbed: float, first: float) -> float:
+            return stiffness * tau * kept - delta * absorbed * abs(absorbed * first + tau)
+
+        return rule, stiffness, Residuals.solve(shrinkage.freedom, shrinkage.spare, imbalance)
+
+    def excess(shrinkage: Shrinkage) -> float:
+        """Negative where ‖β̂‖_q/√R is larger than the threshold τ allows."""
+        rule, stiffness, residuals = trial(shrinkage)
         # 1/R, not R: away from the root it passes through zero.
-        self.precision = (1 - gain * self.noise) / (self.sigma2 + bias)
-        # By the equation for τ, this form is the same, and has no cancellation at u = 1.
-        reach2 = (stiffness / ((1 - u) * first + tau)) ** 2 / self.radius2
-        reach2 *= norm_signal * self.precision + norm_gain * self.noise
-        return 1 - reach2 if reach2 < 1 else -math.log(reach2)
+        precision = (1 - rule.gain * residuals.inflation) / (population.sigma2 + rule.bias)
+        relative_norm2 = rule.norm_signal * precision + rule.norm_gain * residuals.inflation
+        ratio = min(stiffness / residuals.mean_loss_slope, 1e100) ** 2 * relative_norm2
+        return ratio - 1 if ratio < 1 else math.log(ratio)
 
-    def _residual_threshold(self, pull: float, spare: float) -> float:
-        """The τ with stiffness·τ·u = δ²(1 − u)((1 − u)·M₁(τ) + τ), where u = (1 − f)/Q(τ) ≤ 1.
-        Newton's method, from the last trial's τ and inside a bracket."""
-        low, high = 0.0, (highest := tail_threshold(spare))
-        tau = self._share_of_highest * highest
-        for _ in range(100):
-            tail, density = math.erfc(tau * ROOT_HALF), MEAN_ABS_NORMAL * math.exp(-tau * tau / 2)
-            first, u, hazard = density - tau * tail, spare / tail, density / tail
-            slack = 1 - u
-            value = pull * tau / tail - slack * (slack * first + tau)
-            slope = (
-                pull * (1 + tau * hazard) / tail + u * hazard * (2 * slack * first + tau) - slack * (1 - slack * tail)
-            )
-            low, high = (tau, high) if value < 0 else (low, tau)
-            step = -value / slope if slope > 0 else math.inf
-            if not low <= tau + step <= high:
-                tau = (low + high) / 2
-                if high - low < 1e-13 * high:
-                    break
-            elif abs(step) <= 1e-6 * (tau := tau + step):
-                break
-        self._share_of_highest = tau / highest
-        return tau
+    shrinkage = path.solve(excess)
+    if shrinkage is None:
+        return None
+    rule, _, residuals = trial(shrinkage)
+    if isinstance(rule, RotatedThreshold) and path.validity.is_mostly_empty(rule.log_chance_of_zero()):
+        return None
+    path.check(shrinkage)
+    denominator = 1 - rule.gain * residuals.inflation
+    path.validity.check_spare_rows(denominator)
+    risk = (population.sigma2 + rule.bias) / denominator
+    noise = residuals.inflation * risk
+    law = ShrunkLaw(population, path.validity, rule.kappa, noise) if isinstance(rule, Shrinkage) else rule.law(noise)
+    law.check_risk()
+    return risk, law, residuals
 
 
-def lasso(population: Population, n: float, penalty: float) -> Limit:
-    """The lasso, Eq. (35), on isotropic data; at penalty 0, the interpolator of least ℓ1 norm."""
-    ratio = population.m / number_at_least("n", n, 1e-300)
-    if number_at_least("penalty", penalty, 0) == 0 and ratio <= 1:
-        return ridge(population, n)
-    rule = SoftThreshold(population, n)
-    _require_noise(population)
+def _solve_independent(
+    population: Population, n: float, delta: float
+) -> tuple[float, CoefficientLaw, Residuals] | None:
+    """For ℓ∞ training on independent features. Return None if β̂ = 0."""
 
-    def risk(f: float) -> float:
-        effect = rule.effect(f)
-        return (population.sigma2 + effect.bias) / (1 - effect.gain)
+    def residuals_of(law: IndependentLaw) -> Residuals:
+        attack = delta * law.norm_1 / math.sqrt(law.risk)
+        freedom = min(max(law.freedom, 1e-100), 1 - LEAST_SPARE)
+        return Residuals.solve(freedom, 1 - freedom, lambda tau, kept, absorbed, _: tau * kept - attack * absorbed)
 
-    def excess(odds: float) -> float:
-        f, spare = _freedom(odds, ratio)
-        return penalty * rule.radius_unit - 2 * tail_threshold(f / ratio) * rule.spread(risk(f)) * spare
+    def too_sparse(law: IndependentLaw) -> float:
+        """Compare τ with the one that θ·f = δ·√R·((1 − u)·M₁ + τ) asks for.
 
-    f = _freedom(_root_in_odds(excess), ratio)[0]
-    return Limit(risk(f), partial(rule.norm, f, risk(f)))
+        They are compared by the shares of zero residuals, which stay finite as the fit comes to interpolate.
+        """
+        residuals = residuals_of(law)
+        asked = residuals.tau + law.theta * law.freedom / (delta * math.sqrt(law.risk)) - residuals.mean_loss_slope
+        return (
+            math.erf(asked * ROOT_HALF) - residuals.zero_share - max(law.freedom - 1 + LEAST_SPARE, 0)
+        ) / law.freedom
+
+    theta_at_zero = MEAN_ABS_NORMAL * delta * math.sqrt(population.null_risk)
+    law = solve_independent(population, n, theta_at_zero, too_sparse, lambda law: residuals_of(law).inflation)
+    return None if law is None else (law.risk, law, residuals_of(law))
 
 
 def zero_radius(population: Population, n: float) -> float:
-    """The ℓ2 training radius from which β̂ = 0."""
-    aligned = sum(s * s * b for s, _, b in population.levels) / (population.null_risk or 1.0)
-    return math.sqrt(aligned + sum(s * k for s, k, _ in population.levels) / n) / MEAN_ABS_NORMAL
+    """Predict the radius from which ℓ2 adversarial training gives β̂ = 0.
+
+    Parameters
+    ----------
+    population : Population
+        The law of the data.
+    n : float
+        The number of training rows.
+
+    Returns
+    -------
+    float
+        The limit of ‖Xᵀy‖₂/‖y‖₁, which is that radius on one data set.
+    """
+    check_population(population)
+    n, s = size("n", n), population.variances
+    if population.null_risk == 0:
+        return 0.0
+    radius, validity = _zero_radius(population, n), Validity(n)
+    validity.check_spare_rows(1.0)
+    random_sizes = s / n + s * s * population.beta_variances / population.null_risk
+    validity.check_squares("the radius", (MEAN_ABS_NORMAL * radius) ** 2, population.counts, random_sizes, power=0.5)
+    return radius
+
+
+def _zero_radius(population: Population, n: float) -> float:
+    aligned = float(population.signals @ population.variances**2) / population.null_risk
+    return math.sqrt(aligned + population.trace / n) / MEAN_ABS_NORMAL
 
 
 def interpolation_radius(population: Population, n: float) -> float:
-    """The median ℓ2 training radius up to which β̂ is the minimum-norm interpolator; 0 if m ≤ n.
-    It shrinks like 1/√(log n), so this regime has no part in the limit."""
+    """Predict the radius up to which ℓ2 adversarial training gives the minimum-norm interpolator.
+
+    Parameters
+    ----------
+    population : Population
+        The law of the data, with noise.
+    n : float
+        The number of training rows.
+
+    Returns
+    -------
+    float
+        Its median over draws, or 0 if m ≤ n. It shrinks like 1/√(log n), so this regime has no part in the limit.
+    """
+    check_population(population)
+    n = size("n", n)
     if population.m <= n:
         return 0.0
-    _require_noise(population)
-    limit = ridge(population, n)
-    return population.kappa_for(n) * limit.norm(2) / (median_of_largest(n) * math.sqrt(limit.risk))
+    population.require_noise()
+    limit, kappa = ridge(population, n), shrinkage_path(population, n).least_kappa
+    return kappa * limit.norm(2) / (median_of_largest(max(n, 1)) * math.sqrt(limit.risk))
 
 
 def peak_ratio(delta: float, r2: float = 1, sigma2: float = 1) -> float:
-    """The m/n in [1, 10] at which the risk of ℓ2 training on isotropic data peaks."""
+    """Find the m/n at which the risk of ℓ2 adversarial training on isotropic data peaks.
+
+    Parameters
+    ----------
+    delta : float
+        The training radius.
+    r2, sigma2 : float, default 1
+        The squared length of β, and the variance of the noise.
+
+    Returns
+    -------
+    float
+
+    Raises
+    ------
+    NoTheory
+        If the risk has no peak between m/n = 1 and 10.
+    """
     search = scipy.optimize.minimize_scalar(
         lambda ratio: -adversarial(isotropic(ratio, r2, sigma2), 1, 2, delta).risk,
         bounds=(1, 10),
@@ -140,18 +230,3 @@ def peak_ratio(delta: float, r2: float = 1, sigma2: float = 1) -> float:
     if not 1 + 1e-6 < search.x < 10 - 1e-5 or -search.fun <= r2 + sigma2:
         raise NoTheory("the risk has no peak between m/n = 1 and 10")
     return float(search.x)
-
-
-def _require_noise(population: Population) -> None:
-    if population.sigma2 <= 1e-12 * population.null_risk:
-        raise NoTheory("the limits of adversarial training and the lasso need noise (sigma2 > 0)")
-
-
-def _freedom(odds: float, ratio: float) -> tuple[float, float]:
-    """f, which lies between 0 and min(m/n, 1), and 1 − f without cancellation."""
-    most = min(ratio, 1.0)
-    return most / (1 + math.exp(-odds)), 1 - most + most / (1 + math.exp(odds))
-
-
-def _root_in_odds(rising: Callable[[float], float]) -> float:
-    return find_root(rising, 0.0, 1.0, LEAST_ODDS, MOST_ODDS, 1e-9)

@@ -1,0 +1,57 @@
+"""Random rotations of the features."""
+
+import numpy as np
+import scipy
+
+from ..array_types import Matrix, Vector
+
+# Up to this size a uniformly random rotation costs no more than a draw. Below it, cosine transforms mix too little.
+MOST_FOR_UNIFORM = 64
+
+
+def random_orthonormal(rows: int, columns: int, rng: np.random.Generator) -> Matrix:
+    """A uniformly random matrix with orthonormal columns, for rows ≥ columns."""
+    gaussian = rng.standard_normal((columns, rows)).T
+    basis, triangle = scipy.linalg.qr(gaussian, mode="economic", overwrite_a=True, check_finite=False)
+    basis *= np.sign(triangle.diagonal())  # without this, the signs that QR chooses would bias it
+    return basis
+
+
+class RandomRotation:
+    """An exactly orthogonal map of m features, whose entries look like independent normal values.
+
+    A uniformly random one takes m² numbers. This one shuffles the features, takes their cosine transform, flips signs
+    at random and takes the transform again, at O(m log m) a row. The transform is slow at lengths with large prime
+    factors, so the first covers the longest fast length from the left, and the second from the right.
+    """
+
+    def __init__(self, m: int, rng: np.random.Generator) -> None:
+        self.order, self._signs = rng.permutation(m), rng.choice([-1.0, 1.0], m)
+        self._uniform = random_orthonormal(m, m, rng) if m <= MOST_FOR_UNIFORM else None
+        self._length = scipy.fft.prev_fast_len(m)
+
+    def turn(self, vector: Vector) -> Vector:
+        return self.turn_shuffled(vector[self.order])
+
+    def turn_shuffled(self, rows: Matrix) -> Matrix:
+        """Turn rows whose columns are in `order` already. The argument may be overwritten."""
+        if self._uniform is not None:
+            return rows @ self._uniform
+        left, right = rows[..., : self._length], rows[..., -self._length :]
+        left[...] = scipy.fft.dct(left, norm="ortho", overwrite_x=True)
+        rows *= self._signs
+        right[...] = scipy.fft.dct(right, norm="ortho", overwrite_x=True)
+        return rows
+
+    def turn_back(self, vector: Vector) -> Vector:
+        """The inverse of `turn`."""
+        if self._uniform is not None:
+            shuffled = self._uniform @ vector
+        else:
+            shuffled = vector.copy()
+            shuffled[-self._length :] = scipy.fft.idct(shuffled[-self._length :], norm="ortho")
+            shuffled *= self._signs
+            shuffled[: self._length] = scipy.fft.idct(shuffled[: self._length], norm="ortho")
+        original = np.empty_like(shuffled)
+        original[self.order] = shuffled
+        return original

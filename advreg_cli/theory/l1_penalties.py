@@ -1,0 +1,148 @@
+"""The limits of the lasso, the square-root lasso and the interpolator of least ℓ1 norm."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from ..errors import NoTheory
+from .arguments import amount, size
+from .bases import FeatureBasis, RandomBasis
+from .fixed_fits import zero_limit
+from .least_squares import ridge
+from .limit import Limit
+from .population import Population, check_population
+from .shrinkage import Shrinkage, shrinkage_path
+from .sparse_independent import solve_independent
+from .sparse_rotated import RotatedThreshold
+from .validity import Validity
+
+
+def lasso(population: Population, n: float, penalty: float) -> Limit:
+    """Predict the lasso, which minimises the mean squared error + penalty·‖β‖₁, Eq. (35).
+
+    Parameters
+    ----------
+    population : Population
+        The law of the data, with noise. Its features must be independent, or its basis random.
+    n : float
+        The number of training rows.
+    penalty : float
+        Twice scikit-learn's `alpha`. At 0 the estimator is least squares and, of many solutions, the one of least
+        ℓ1 norm.
+
+    Returns
+    -------
+    Limit
+
+    Raises
+    ------
+    NoTheory
+        For any other population, or if the limit does not describe this n.
+
+    Examples
+    --------
+    >>> from advreg_cli import theory
+    >>> limit = theory.lasso(theory.isotropic(m=400, sigma2=0.25, nonzeros=20), n=200, penalty=0.1)
+    >>> round(limit.risk, 3), round(limit.support), round(limit.true_support)
+    (0.431, 63, 20)
+    """
+    penalty = amount("penalty", penalty)
+    return _l1_limit(population, size("n", n), penalty, lambda theta, spare, risk: 2 * spare * theta)
+
+
+def sqrt_lasso(population: Population, n: float, penalty: float) -> Limit:
+    """Predict the square-root lasso, which minimises the root mean squared error + penalty·‖β‖₁.
+
+    Its fit is the lasso's at the penalty 2·penalty·√train_mse. If m > n, it interpolates below a positive penalty.
+
+    Parameters
+    ----------
+    population : Population
+        The law of the data, with noise. Its features must be independent, or its basis random.
+    n : float
+        The number of training rows.
+    penalty : float
+        The weight of the ℓ1 norm.
+
+    Returns
+    -------
+    Limit
+
+    Raises
+    ------
+    NoTheory
+        For any other population, or if the limit does not describe this n.
+    """
+    penalty = amount("penalty", penalty)
+
+    def penalty_of(theta: float, spare: float, risk: float) -> float:
+        # The second term ends the path at f = 1, where the fit interpolates.
+        return min(theta / math.sqrt(risk), penalty + spare * theta / math.sqrt(risk))
+
+    return _l1_limit(population, size("n", n), penalty, penalty_of)
+
+
+def has_independent_features(population: Population) -> bool:
+    """Which of the two theories of sparse estimators applies. Raise NoTheory if neither does."""
+    if not isinstance(population.basis, FeatureBasis | RandomBasis):
+        raise NoTheory("the limits of sparse estimators are known for independent features, and for a random basis")
+    population.require_noise()
+    return isinstance(population.basis, FeatureBasis)
+
+
+def _l1_limit(
+    population: Population, n: float, penalty: float, penalty_of: Callable[[float, float, float], float]
+) -> Limit:
+    """`penalty_of(θ, 1 − f, risk)` is the penalty at which the estimator has the threshold θ."""
+    check_population(population)
+    if penalty == 0 and population.m <= n:
+        return ridge(population, n)
+    solve = _independent_limit if has_independent_features(population) else _rotated_limit
+    return solve(population, n, penalty, penalty_of) or zero_limit(population, Validity(n))
+
+
+def _independent_limit(
+    population: Population, n: float, penalty: float, penalty_of: Callable[[float, float, float], float]
+) -> Limit | None:
+    theta_at_zero = penalty / penalty_of(1.0, 1.0, population.null_risk)
+    law = solve_independent(
+        population,
+        n,
+        theta_at_zero,
+        lambda law: (penalty_of(law.theta, 1 - law.freedom, law.risk) - penalty) / law.theta,
+    )
+    return None if law is None else Limit(law.risk, law, _train_mse(law.risk, 1 - law.freedom))
+
+
+def _rotated_limit(
+    population: Population, n: float, penalty: float, penalty_of: Callable[[float, float, float], float]
+) -> Limit | None:
+    path = shrinkage_path(population, n)
+
+    def risk_of(rule: RotatedThreshold) -> float:
+        return (population.sigma2 + rule.bias) / max(1 - rule.gain, 1e-16)
+
+    def excess(shrinkage: Shrinkage) -> float:
+        rule = RotatedThreshold(path, shrinkage)
+        risk = risk_of(rule)
+        theta = rule.slope * math.sqrt(rule.norm_signal + rule.norm_gain * risk)
+        return penalty_of(theta, shrinkage.spare, risk) - penalty
+
+    shrinkage = path.solve(excess)
+    if shrinkage is None:
+        return None
+    rule = RotatedThreshold(path, shrinkage)
+    if path.validity.is_mostly_empty(rule.log_chance_of_zero()):
+        return None
+    path.check(shrinkage)
+    path.validity.check_spare_rows(1 - rule.gain)
+    risk = risk_of(rule)
+    law = rule.law(risk)
+    law.check_risk()
+    return Limit(risk, law, _train_mse(risk, shrinkage.spare))
+
+
+def _train_mse(risk: float, spare: float) -> float:
+    """R·(1 − f)². Below the accuracy to which f is solved for, the fit interpolates."""
+    return risk * spare**2 if spare > 1e-9 else 0.0

@@ -1,0 +1,67 @@
+"""When a large-size limit describes the median draw at a finite n.
+
+A limit replaces random sums by their means. That is sound when each sum has many comparable terms. The checks here
+estimate how far the median of such a sum lies from its mean, and raise NoTheory where that is too far.
+"""
+
+import math
+from dataclasses import dataclass
+
+from ..array_types import Vector
+from ..errors import NoTheory
+
+# The largest estimated distance between the median and the limit, as a share of the limit.
+TOLERANCE = 0.15
+# The risk of least squares varies as 1/χ²(k + 1), where k = |m − n|. Its median exceeds the limit's 1/k by about
+# 1/(3k), so 3 is the first whole k within the tolerance. For any estimator, k is n times the denominator of its risk.
+LEAST_SPARE_ROWS = 3
+
+
+@dataclass(frozen=True)
+class Validity:
+    """The checks at `n` rows. With n = 1, sizes count per row and stand for the limit itself, so all checks pass."""
+
+    n: float
+
+    @property
+    def is_finite(self) -> bool:
+        return self.n != 1
+
+    def check_spare_rows(self, denominator: float) -> None:
+        """Check a risk of the form (noise + bias) / denominator."""
+        if self.is_finite and self.n * denominator < LEAST_SPARE_ROWS - 1e-9:
+            raise NoTheory(
+                f"the fit leaves fewer than {LEAST_SPARE_ROWS} rows' worth of freedom, so it varies too much between "
+                "draws for a limit to hold (as near m = n with little regularisation, or at a tiny n)"
+            )
+        if not denominator > 1e-14:
+            raise NoTheory("at m = n the limiting risk of least squares is infinite")
+
+    def check_squares(self, quantity: str, total: float, counts: Vector, sizes: Vector, power: float = 1) -> None:
+        """Check `total ** power`, where the random part of `total` is Σ sizes·χ²(counts).
+
+        The median of a sum lies below its mean by about its third cumulant over six times its variance (the
+        Cornish-Fisher expansion), and never by more than the mean of its random part.
+        """
+        if not self.is_finite or total == 0:
+            return
+        shares = sizes / total
+        if power * shares.max() <= TOLERANCE:  # the usual case, in which the estimate below cannot fail
+            return
+        shift = min(2 / 3 * (counts @ shares**3) / (counts @ shares**2), counts @ shares)
+        if power * shift > TOLERANCE:
+            raise NoTheory(f"{quantity} rests on too few directions, so it varies too much between draws")
+
+    def check_rare_terms(self, quantity: str, expected: float, share: float = 1, q: float = 1) -> None:
+        """Check a sum whose terms are each there by chance: `expected` of them, which make up `share` of it.
+
+        For a Poisson number of exponential terms, the same expansion puts the median half a term below the mean. A
+        norm of a finite order q gives the largest terms q times the weight; that of order ∞ is a median already.
+        """
+        order = 1 if math.isinf(q) else q
+        if self.is_finite and share > TOLERANCE and order * share > 2 * TOLERANCE * expected:
+            raise NoTheory(f"{quantity} has too few non-zero terms, so it varies too much between draws")
+
+    def is_mostly_empty(self, log_chance_of_none: float) -> bool:
+        """Whether such a sum has no term at all in most draws, so that its median is exactly zero."""
+        return self.is_finite and log_chance_of_none > -math.log(2)
