@@ -121,6 +121,11 @@ class Formula(str):
             return _evaluate(_parse(self)[0], values)
 
 
+def has_operator(text: str) -> bool:
+    """Whether a text looks like an attempt at a formula, and not like a word or a mistyped number."""
+    return bool(re.search(r"[-+*/()<>]", text.translate(_PYTHON_SPELLINGS)))
+
+
 @lru_cache(maxsize=1024)
 def _parse(text: str) -> tuple[ast.expr, tuple[str, ...]]:
     """The checked tree of a formula, and its variables."""

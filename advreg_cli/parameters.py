@@ -30,6 +30,23 @@ Count = Annotated[int, Field(ge=1, le=LARGEST_COUNT), AsWholeNumber]
 Natural = Annotated[int, Field(ge=0, le=LARGEST_COUNT), AsWholeNumber]
 
 
+def size_or_word(*words: str) -> BeforeValidator:
+    """Reads a radius or a penalty: a number from 0 on, or one of these words."""
+
+    def read(value: object) -> float | str:
+        if read_word(value) in words:
+            return read_word(value)
+        try:
+            number = read_number(value)
+        except ValueError as error:
+            raise ValueError(f"{error}. It may also be {', '.join(words)} or a formula, such as 1 / sqrt(n).") from None
+        if number < 0:
+            raise ValueError("expected greater than or equal to 0")
+        return _moderate(number)
+
+    return BeforeValidator(read)
+
+
 class Settings(BaseModel):
     """Frozen, and strict about keys."""
 
@@ -44,7 +61,11 @@ class Component(Settings):
 
     def parameters(self) -> dict[str, Any]:
         """The values that become columns of the results."""
-        return dict(self.__dict__)
+        return {key: getattr(self, key) for key in _shown_fields(type(self))}
+
+    def idle_keys(self) -> dict[str, str]:
+        """The keys that have no effect beside the values of the others, each with the reason."""
+        return {}
 
     def identity(self) -> dict[str, Any]:
         """All that decides what this component computes: what the cache knows it by."""
@@ -54,6 +75,11 @@ class Component(Settings):
     def label(self) -> str:
         """Its name in the results."""
         return self.name
+
+
+@cache
+def _shown_fields(model: type[Settings]) -> list[str]:
+    return [key for key, field in model.model_fields.items() if not field.exclude]
 
 
 C = TypeVar("C", bound=Component)

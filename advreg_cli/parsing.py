@@ -14,9 +14,18 @@ def read_number(value: Any) -> float:
     except ValueError:
         number = math.nan
     if math.isnan(number):
-        advice = " (write a decimal point, and put lists in [brackets])" * ("," in text)
+        advice = " (write a decimal point, and put lists in [brackets])" if "," in text else ""
         raise ValueError(f"expected a number{advice}")
     return number + 0.0  # −0 and 0 are one value
+
+
+def is_number(text: str) -> bool:
+    """Whether `read_number` can read it."""
+    try:
+        read_number(text)
+    except ValueError:
+        return False
+    return True
 
 
 def read_whole_number(value: Any) -> int:

@@ -1,29 +1,29 @@
 """A whole config, checked at every grid point before anything is computed."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from ..datasets.base import DataModel
 from ..parameters import AsWholeNumber, Natural, Settings
+from ..plugins import Plugin
 from ..results.columns import data_column, declare_key, estimator_column
 from ..results.origin import Origin
 from ..results.quantities import BUILT_IN, Catalogue
-from ..sweep_estimators.base import Estimator
 from .document import Document, KeyPath
-from .grid import check_grid_size
+from .idle_keys import IdleKeys
 from .names import built_in_keys
 from .opening import open_config
 from .overrides import replace_key
-from .sections import NO_ATTACK, Attack, Sections, build_attacks, build_components
+from .sections import Sections
 from .stored import Presentation
-from .validation import keys_of, known_keys, validate
+from .sweep import Sweep, SweepGrids, check_sizes
+from .validation import keys_of, known_keys, read_key, validate
 
-MOST_ROWS = 10_000_000
+V = TypeVar("V", bound="Variation")
 
 
 class Variation(Settings):
@@ -45,121 +45,130 @@ class Config(Variation):
     also: list[Any] = Field(
         [], max_length=100, description="Further sweeps for the same table, such as a finer grid of theory."
     )
+    measure: Any = Field(
+        None, description="Your own `file.py:f`, or a list. `f(coef, beta, X, y)` gives a dict of further columns."
+    )
     figure: Any = Field(None, description="What to draw. Without it a figure is chosen from what is swept.")
     claims: list[Any] = Field([], description="Statements for `advreg check`.")
 
 
 @dataclass(frozen=True)
-class Sweep:
-    data: list[DataModel]
-    estimators: list[Estimator]
-    attacks: list[Attack]
-    realizations: int
-
-    @property
-    def rows(self) -> int:
-        return len(self.data) * len(self.estimators) * len(self.attacks) * max(self.realizations, 1)
-
-    def attacks_on(self, estimator: Estimator) -> tuple[tuple[float, float], ...]:
-        """(p, δ) of each attack."""
-        trained = estimator.parameters().get("delta", 0.0)
-        return tuple((attack.p, trained if attack.delta == "train" else attack.delta) for attack in self.attacks)
-
-
-@dataclass(frozen=True)
 class Experiment:
-    """`resolved` is the config with every range and default spelled out, fit to be stored as JSON."""
+    """A checked config. `resolved` has every range and default spelled out, and can be stored as JSON."""
 
     name: str
     seed: int
     sweeps: list[Sweep]
+    measures: tuple[Plugin, ...]
     resolved: dict[str, Any]
     notes: list[str]
     origin: Origin
+    # The names in the figure and the claims that the user's own code has yet to report.
+    awaited_names: set[str]
 
 
 def load_experiment(given: str | Path | Mapping[str, Any], overrides: Sequence[str] = (), name: str = "") -> Experiment:
+    """Read a config (a file, a bundled name or a mapping), and check it at every grid point."""
     opened = open_config(given, overrides, name)
     document = opened.document
     config = _settings(document, (), document.content, Config)
     if config.data is None:
-        raise document.error(
-            ("data",), "this section is required", "For example: data: {model: isotropic, n: 100, m: 200}"
-        )
+        example = "For example: data: {model: isotropic, n: 100, m: 200}"
+        raise document.error(("data",), "this section is required", example)
 
     sections = Sections(document)
-    paths: dict[str, KeyPath] = {key: (key,) for key in keys_of(Variation)}
-    main, resolved = _sweep(sections, paths, config)
-    sweeps, variations = [main], []
-    for index, entry in enumerate(config.also):
-        variation = _settings(document, ("also", index), entry, Variation)
-        changes = {key: getattr(variation, key) for key in variation.model_fields_set}
-        if isinstance(variation.data, dict) and isinstance(config.data, dict):
-            changes["data"] = dict(config.data)
-            for key, value in variation.data.items():
-                replace_key(changes["data"], key, value)
-        places = paths | {key: ("also", index, key) for key in changes}
-        sweep, spelled_out = _sweep(sections, places, config.model_copy(update=changes), sum(s.rows for s in sweeps))
-        sweeps.append(sweep)
-        variations.append(spelled_out)
+    grids = [_read_sweep(sections, config, {})]
+    grids += [_read_variation(sections, config, index) for index in range(len(config.also))]
+    check_sizes(grids)
+    idle_keys = IdleKeys()
+    expanded = [sweep.expand(idle_keys) for sweep in grids]
+    idle_keys.refuse()
+    sweeps = [sweep for sweep, _ in expanded]
 
+    measures = sections.plugins.measures(config.measure)
+    if measures:
+        _check_measurable(document, sweeps)
     presentation = {"figure": config.figure, "claims": config.claims}
-    validate(document, (), Presentation, presentation, {"catalogue": _catalogue(sweeps)})
-    heading = {"title": config.title.strip(), "caption": config.caption.strip(), "seed": config.seed}
-    resolved = _json_ready(heading | resolved | {"also": variations} | presentation)
-    return Experiment(opened.name, config.seed, sweeps, resolved, sections.notes, opened.origin)
+    catalogue = _catalogue(sweeps, measures)
+    validate(document, (), Presentation, presentation, {"catalogue": catalogue})
+
+    main, *variations = (spelled_out for _, spelled_out in expanded)
+    resolved = {"title": config.title.strip(), "caption": config.caption.strip(), "seed": config.seed, **main}
+    if measures:
+        resolved["measure"] = [measure.name for measure in measures]
+    resolved |= {"also": variations} | presentation
+    return Experiment(opened.name, config.seed, sweeps, measures, _json_ready(resolved), sections.notes, opened.origin, catalogue.awaited)
 
 
-def _settings(document: Document, path: KeyPath, given: Any, model: Any) -> Any:
+def _settings(document: Document, path: KeyPath, given: object, model: type[V]) -> V:
     values = known_keys(document, path, given, keys_of(model))
     return validate(document, path, model, {key: value for key, value in values.items() if value is not None})
 
 
-def _sweep(
-    sections: Sections, paths: dict[str, KeyPath], config: Variation, rows_before: int = 0
-) -> tuple[Sweep, dict[str, Any]]:
-    document, resolved = sections.document, dict[str, Any](realizations=config.realizations)
-    data_grids, attack_grids = (
-        sections.data(paths["data"], config.data),
+def _read_sweep(
+    sections: Sections, config: Variation, moved: Mapping[str, KeyPath], inherited: Collection[str] = ()
+) -> SweepGrids:
+    """`moved` has the place of each section that does not stand at the top of the config."""
+    paths = {key: moved.get(key, (key,)) for key in keys_of(Variation)}
+    return SweepGrids(
+        sections.document,
+        paths,
+        sections.data(paths["data"], config.data, inherited),
+        sections.estimators(paths["estimator"], config.estimator),
         sections.attacks(paths["attack"], config.attack),
+        config.realizations,
     )
-    estimator_grids = sections.estimators(paths["estimator"], config.estimator)
-    cases = sum(grid.size for grid in data_grids) * sum(grid.size for grid in estimator_grids)
-    attack_count = sum(grid.size for grid in attack_grids) or 1
-    check_grid_size(document, (), max(cases, attack_count))
-    if (rows := rows_before + cases * attack_count * max(config.realizations, 1)) > MOST_ROWS:
-        raise document.error(
-            (), f"the table would have {rows:,} rows, above the limit of {MOST_ROWS:,}", "Split the sweep."
-        )
-    data, resolved["data"] = build_components(data_grids, "model")
-    fitters, resolved["estimator"] = build_components(estimator_grids, "name")
-    attacks, resolved["attack"] = build_attacks(attack_grids)
-    sweep = Sweep(data, fitters, attacks, config.realizations)
-    if any(attack.delta == "train" for attack in attacks) and any(
-        values.get("unit", "absolute") != "absolute" or not isinstance(values.get("delta", 0.0), int | float)
-        for values in (estimator.parameters() for estimator in fitters)
-    ):
-        raise document.error((*paths["attack"], "delta"), "`train` needs a training radius in absolute units")
-    norms = {attack.p for attack in attacks if attack is not NO_ATTACK}
-    for model in data:
-        section = "estimator"
-        try:
-            for estimator in fitters:
-                estimator.check(model)
-            section = "attack"
-            for p in norms:
-                model.attack_measures(p, 0.0)
-        except ValueError as error:
-            raise document.error(paths[section], str(error)) from None
-    return sweep, resolved
 
 
-def _catalogue(sweeps: list[Sweep]) -> Catalogue:
-    data_keys = {key for sweep in sweeps for model in sweep.data for key in model.parameters()}
-    estimator_keys = {key for sweep in sweeps for estimator in sweep.estimators for key in estimator.parameters()}
+def _read_variation(sections: Sections, config: Config, index: int) -> SweepGrids:
+    """An entry of `also`: the main sweep with that entry's changes."""
+    place = "also", index
+    variation = _settings(sections.document, place, config.also[index], Variation)
+    changes = {key: getattr(variation, key) for key in variation.model_fields_set}
+    if not any(value != {} for value in changes.values()):
+        raise sections.document.error(place, "this entry changes nothing", "Remove it.")
+    inherited: set[str] = set()
+    if isinstance(variation.data, dict):
+        names_a_model = "model" in map(read_key, variation.data)
+        if isinstance(config.data, dict):
+            changes["data"] = _with_keys(config.data, variation.data)
+            inherited = set(config.data) - set(variation.data)
+        elif isinstance(config.data, list) and not names_a_model:
+            changes["data"] = [_with_keys(entry, variation.data) for entry in config.data]
+        elif not names_a_model:
+            changes["data"] = _with_keys(config.data, variation.data)
+    moved = {key: (*place, key) for key in changes}
+    return _read_sweep(sections, config.model_copy(update=changes), moved, inherited)
+
+
+def _with_keys(entry: object, changes: Mapping[str, object]) -> dict[str, object]:
+    """An entry of `data`, with some of its keys replaced."""
+    merged = dict(entry) if isinstance(entry, dict) else {"model": entry}
+    for key, value in changes.items():
+        replace_key(merged, key, value)
+    # If the changes give both m and ratio, both must stay, to be refused.
+    return merged | dict(changes)
+
+
+def _check_measurable(document: Document, sweeps: Sequence[Sweep]) -> None:
+    simulated = [sweep for sweep in sweeps if sweep.realizations]
+    if not simulated:
+        raise document.error(("measure",), "this key has no effect: with `realizations: 0` there is no fit to measure")
+    for sweep in simulated:
+        for data in sweep.data:
+            if data.only_estimators:
+                raise document.error(("measure",), f"{data.name} data draws no X and y to measure a fit with")
+
+
+def _catalogue(sweeps: Sequence[Sweep], measures: Sequence[Plugin]) -> Catalogue:
+    """The names that the table will have."""
+    estimators = [estimator for sweep in sweeps for estimator in sweep.estimators.at[0]]
+    data_keys = {key for sweep in sweeps for data in sweep.data for key in data.parameters()}
+    estimator_keys = {key for estimator in estimators for key in estimator.parameters()}
     keys = [declare_key(data_column(key), "data") for key in data_keys]
     keys += [declare_key(estimator_column(key, data_keys), "estimator") for key in estimator_keys]
-    return Catalogue(BUILT_IN | built_in_keys() | {key.name: key for key in keys})
+    reports_numbers = bool(measures) or any(estimator.is_external for estimator in estimators)
+    return Catalogue(BUILT_IN | built_in_keys() | {key.name: key for key in keys}, is_open=reports_numbers)
 
 
 def _json_ready(value: Any) -> Any:

@@ -1,43 +1,102 @@
-"""Lists and ranges, and all of their combinations."""
+"""Lists and ranges, and all of their combinations. A grid knows its size before it builds any point."""
 
 import itertools
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+from typing import Annotated, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from ..parameters import AsWord, Count, Number, Settings
-from ..parsing import number_text
+from ..errors import InputError
+from ..formulas import Formula
+from ..parameters import AsWord, Count, Settings
+from ..parsing import is_number, number_text, read_number
 from .document import Document, KeyPath
 from .validation import keys_of, known_keys, shown, validate
 
-MOST_GRID_POINTS = 1_000_000
 T = TypeVar("T")
+
+
+def _read_end(value: object) -> float | Formula:
+    return Formula(value) if isinstance(value, str) and not is_number(value) else read_number(value)
 
 
 class Range(Settings):
     """Evenly spaced values, both ends included. They are rounded where a key takes whole numbers."""
 
-    start: Number = Field(alias="from", description="First value.")
-    to: Number = Field(description="Last value.")
-    points: Count = Field(le=MOST_GRID_POINTS, description="How many values.")
+    start: Annotated[float | str, BeforeValidator(_read_end)] = Field(alias="from", description="First value.")
+    to: Annotated[float | str, BeforeValidator(_read_end)] = Field(description="Last value.")
+    points: Count = Field(description="How many values.")
     spacing: Annotated[Literal["linear", "log"], AsWord] = Field("linear", description="Even steps, or even ratios.")
 
     @model_validator(mode="after")
     def _check_ends(self) -> Self:
-        if not math.isfinite(self.to - self.start):
+        numbers = [end for end in (self.start, self.to) if isinstance(end, float)]
+        if not all(abs(end) < 1e300 for end in numbers):
             raise ValueError("a range needs finite ends")
-        if self.spacing == "log" and min(self.start, self.to) <= 0:
+        if self.spacing == "log" and any(end <= 0 for end in numbers):
             raise ValueError("a range with log spacing needs positive ends")
+        if self.points == 1 and self.start != self.to:
+            raise InputError("a range of one point cannot hold both of its ends", "Give more points, or one value.")
         return self
 
     def values(self, whole: bool) -> list[str]:
-        values = (np.geomspace if self.spacing == "log" else np.linspace)(self.start, self.to, self.points)
+        if isinstance(self.start, str) or isinstance(self.to, str):
+            return self._formulas()
+        spaced = np.geomspace if self.spacing == "log" else np.linspace
+        values = spaced(self.start, self.to, self.points).tolist()
         # Twelve digits make the 0.3 of a range the 0.3 that a list would hold.
-        return [number_text(round(value) if whole else float(f"{value:.12g}")) for value in values.tolist()]
+        return [number_text(round(value) if whole else float(f"{value:.12g}")) for value in values]
+
+    def _formulas(self) -> list[str]:
+        """Between ends that are formulas, each value is a formula too."""
+        first, last = (end if isinstance(end, str) else number_text(end) for end in (self.start, self.to))
+        pattern = "({})^{:.12g} * ({})^{:.12g}" if self.spacing == "log" else "({}) * {:.12g} + ({}) * {:.12g}"
+        shares = np.linspace(0, 1, self.points)[1:-1].tolist()
+        return [first, *(pattern.format(first, 1 - share, last, share) for share in shares), last]
+
+
+class Value(NamedTuple):
+    """One value of a key as the config gives it, and where it stands."""
+
+    given: object
+    place: KeyPath
+
+
+class Axis:
+    """The values of one key: a value, a range, or a list of values and ranges."""
+
+    def __init__(self, document: Document, path: KeyPath, given: object) -> None:
+        self.items: list[tuple[str | Range, KeyPath]] = []
+        for place, item in entries(document, path, given):
+            if isinstance(item, dict):
+                keys = known_keys(document, place, item, keys_of(Range))
+                self.items.append((validate(document, place, Range, keys), place))
+            elif isinstance(item, str):
+                self.items.append((item, place))
+            else:
+                raise document.error(place, f"expected a value or a range, found {shown(item)}")
+        self.size = sum(item.points if isinstance(item, Range) else 1 for item, _ in self.items)
+        self.longest_text = max(len(item) if isinstance(item, str) else 0 for item, _ in self.items)
+
+    def values(self, whole: bool = False) -> list[Value]:
+        """Each distinct value once, in the order given."""
+        distinct: dict[tuple[type, str], Value] = {}
+        for item, place in self.items:
+            for text in item.values(whole) if isinstance(item, Range) else [item]:
+                distinct.setdefault((type(text), text), Value(text, place))
+        return list(distinct.values())
+
+
+def entries(document: Document, path: KeyPath, given: object) -> list[tuple[KeyPath, object]]:
+    """The items of a list with their places. Anything else is a list of one."""
+    if not isinstance(given, list):
+        return [(path, given)]
+    if not given:
+        raise document.error(path, "the list is empty")
+    return [((*path, index), item) for index, item in enumerate(given)]
 
 
 @dataclass(frozen=True)
@@ -45,46 +104,97 @@ class Kind(Generic[T]):
     """Something that a config can name: its keys, and how to build it from one value for each."""
 
     keys: Collection[str]
-    build: Callable[[dict[str, Any]], T]
+    build: Callable[[dict[str, object]], T]
+    # Given a key, its text and the names of the data point's keys: whether that text is meant as a formula.
+    is_formula: Callable[[str, str, Collection[str]], bool]
     whole_keys: Collection[str] = ()
-    list_keys: Collection[str] = ()
+    # These take a list, or a text, as their one value.
+    unswept_keys: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class Point(Generic[T]):
+    """One value for each key of a kind. Some may be formulas, which wait for a data point."""
+
+    grid: "Grid[T]"
+    values: dict[str, Value]
+
+    @property
+    def formulas(self) -> dict[str, Formula]:
+        return {key: value.given for key, value in self.values.items() if isinstance(value.given, Formula)}
+
+    def build(self, variables: Mapping[str, float]) -> T:
+        """The thing itself, with each formula evaluated at the data point that `variables` describe."""
+        given = {key: value.given for key, value in self.values.items()}
+        results = {key: self._evaluate(key, formula, variables) for key, formula in self.formulas.items()}
+        try:
+            return self.grid.kind.build(given | results)
+        except InputError as error:
+            if not results:
+                raise
+            found = [_outcome(formula, results[key], variables) for key, formula in self.formulas.items()]
+            raise InputError(error.message, f"Here {'; '.join(found)}. {error.hint}".strip()) from None
+
+    def _evaluate(self, key: str, formula: Formula, variables: Mapping[str, float]) -> str:
+        document, place = self.grid.document, self.values[key].place
+        try:
+            number = float(formula.require_names(variables).evaluate(variables))
+        except InputError as error:
+            raise document.error(place, error.message, error.hint) from None
+        if not math.isfinite(number):
+            raise document.error(place, f"expected a finite number, but {_outcome(formula, str(number), variables)}")
+        return number_text(number)
+
+
+def _outcome(formula: Formula, result: str, variables: Mapping[str, float]) -> str:
+    return f"{formula} is {result} at " + ", ".join(f"{name} = {variables[name]:g}" for name in formula.names)
 
 
 class Grid(Generic[T]):
-    """Every combination of the values given for a kind. Its size is known before any point is built."""
+    """Every combination of the values given for a kind."""
 
-    def __init__(self, document: Document, path: KeyPath, kind: Kind[T], given: dict[str, Any]) -> None:
+    def __init__(self, document: Document, path: KeyPath, kind: Kind[T], given: Mapping[str, object]) -> None:
+        self.document, self.path, self.kind = document, path, kind
         # The order of the keys in the file has no bearing on the order of the rows.
-        self.kind, self.given = kind, {key: given[key] for key in kind.keys if key in given}
-        self.axes = [
-            [value] if key in kind.list_keys else swept(document, (*path, key), value, key in kind.whole_keys)
+        self.given = {key: given[key] for key in kind.keys if key in given}
+        self.axes = {
+            key: Axis(document, (*path, key), value)
             for key, value in self.given.items()
-        ]
-        self.size = math.prod(map(len, self.axes))
+            if key not in kind.unswept_keys
+        }
+        self.size = math.prod(axis.size for axis in self.axes.values())
 
-    def points(self) -> list[T]:
-        return [self.kind.build(dict(zip(self.given, point, strict=True))) for point in itertools.product(*self.axes)]
+    @property
+    def largest_axis(self) -> KeyPath:
+        """The place to blame for the size of the grid."""
+        if not self.axes:
+            return self.path
+        return (*self.path, max(self.axes, key=lambda key: self.axes[key].size))
 
+    def longest_texts(self) -> dict[str, int]:
+        """For each key, the number of characters in its longest value."""
+        return {key: self.axes[key].longest_text if key in self.axes else len(str(self.given[key])) for key in self.given}
 
-def check_grid_size(document: Document, path: KeyPath, size: int) -> None:
-    if size > MOST_GRID_POINTS:
-        raise document.error(
-            path, f"the grid has {size:,} points, above the limit of {MOST_GRID_POINTS:,}", "Split the sweep."
-        )
+    def points(self, names: Collection[str] = ()) -> Iterator[Point[T]]:
+        """`names` are the keys of the data points, which formulas may use."""
+        choices = []
+        for key, given in self.given.items():
+            if key in self.axes:
+                values = self.axes[key].values(whole=key in self.kind.whole_keys)
+                choices.append([self._with_formula(key, value, names) for value in values])
+            else:
+                choices.append([Value(given, (*self.path, key))])
+        for combination in itertools.product(*choices):
+            yield Point(self, dict(zip(self.given, combination, strict=True)))
 
-
-def swept(document: Document, path: KeyPath, given: Any, whole: bool = False) -> list[str]:
-    """The values of one key: a value, a range, or a list of values and ranges."""
-    values: list[str] = []
-    for index, item in enumerate(given if isinstance(given, list) else [given]):
-        place = (*path, index) if isinstance(given, list) else path
-        if isinstance(item, dict):
-            values += validate(document, place, Range, known_keys(document, place, item, keys_of(Range))).values(whole)
-        elif isinstance(item, str):
-            values.append(item)
-        else:
-            raise document.error(place, f"expected a value or a range, found {shown(item)}")
-        check_grid_size(document, path, len(values))
-    if not values:
-        raise document.error(path, "the list is empty")
-    return list(dict.fromkeys(values))
+    def _with_formula(self, key: str, value: Value, names: Collection[str]) -> Value:
+        text = value.given
+        if not isinstance(text, str) or is_number(text) or not self.kind.is_formula(key, text, names):
+            return value
+        try:
+            formula = Formula(text).require_names(names)
+        except InputError as error:
+            raise self.document.error(value.place, f"{error.message}, in {shown(text)}", error.hint) from None
+        if formula.names:
+            return Value(formula, value.place)
+        return Value(number_text(float(formula.evaluate({}))), value.place)  # 1/3 is just a number

@@ -10,7 +10,7 @@ from .claims import Claim
 from .experiment import Config, Variation
 from .figure import Figure
 from .grid import Range
-from .sections import Attack, data_models, estimators
+from .kinds import Attack, data_models, estimators
 
 TEXT = {"type": "string"}
 # Keys that also take a shorter spelling than the validated type.

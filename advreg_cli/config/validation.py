@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from ..errors import InputError, suggest
+from ..formulas import QUOTING_HINT
 from .document import Document, KeyPath
 
 M = TypeVar("M", bound=BaseModel)
@@ -16,6 +17,21 @@ def keys_of(model: type[BaseModel]) -> list[str]:
     return [field.alias or name for name, field in model.model_fields.items() if not field.exclude]
 
 
+def read_key(key: str) -> str:
+    """`Drop-Missing` is `drop_missing`."""
+    return key.strip().casefold().replace("-", "_")
+
+
+def _unknown_key_hint(key: str, valid: Collection[str]) -> str:
+    if ":" in key:
+        return "Put a space after the colon."
+    if ")" in key:
+        return QUOTING_HINT
+    if key[:1].isdecimal():
+        return "Write a decimal point, and put lists in [brackets]."
+    return suggest(key, valid)
+
+
 def known_keys(document: Document, path: KeyPath, given: Any, valid: Collection[str]) -> dict[str, Any]:
     """The mapping with each key in its proper spelling, whatever its letter case."""
     if not isinstance(given, dict):
@@ -23,10 +39,9 @@ def known_keys(document: Document, path: KeyPath, given: Any, valid: Collection[
     spellings = {key.casefold(): key for key in valid}
     mapping: dict[str, Any] = {}
     for key, value in given.items():
-        proper = key if key in valid else spellings.get(key.strip().casefold().replace("-", "_"))
+        proper = key if key in valid else spellings.get(read_key(key))
         if proper is None:
-            hint = "Put a space after the colon." if ":" in key else suggest(key, valid)
-            raise document.error((*path, key), "unknown key", hint)
+            raise document.error((*path, key), "unknown key", _unknown_key_hint(key, valid))
         if proper in mapping:
             raise document.error((*path, key), f"{proper} is given twice, in two spellings", "Keep one.")
         mapping[proper] = value
@@ -45,7 +60,7 @@ def validate(document: Document, path: KeyPath, model: type[M], values: dict[str
         if error["type"] == "missing":
             problem = "this key is required"
         elif error["type"] == "extra_forbidden":
-            problem, hint = "unknown key", suggest(str(place[-1]), _keys_at(model, error["loc"][:-1]))
+            problem, hint = "unknown key", _unknown_key_hint(str(place[-1]), _keys_at(model, error["loc"][:-1]))
         elif error["type"] == "literal_error":
             hint = suggest(
                 str(error["input"]),

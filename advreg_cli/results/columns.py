@@ -202,7 +202,7 @@ REQUIRED = (
     "status",
 )
 # The keys that set an estimator's `strength`, and those that set the number of features.
-STRENGTH_KEYS = ("penalty", "train_delta")
+STRENGTH_KEYS = ("penalty", "train_delta", "train_strength")
 WIDTH_KEYS = ("m", "ratio", "asked_ratio")
 CHOSEN_ON_EACH_DRAW = ("cv", "auto")
 # `meta` is no column, but shares their file.
@@ -243,9 +243,9 @@ def declare_rule(key: Declaration) -> Declaration:
     return replace(key, name=rule_column(key.name), meaning=meaning, rule_of=key.name)
 
 
-def declare_own(name: str, source: str) -> Declaration:
+def declare_own(name: str) -> Declaration:
     """The declaration of a number that the user's code reports. It is computed on the scaled inputs."""
-    return Declaration(name, f"Reported by {source}.", "measurement")
+    return Declaration(name, "Reported by your own code.", "measurement")
 
 
 def stored_form(declarations: Mapping[str, Declaration]) -> dict[str, dict[str, str | bool]]:
@@ -263,10 +263,3 @@ def from_stored_form(stored: Mapping[str, Mapping[str, str]]) -> dict[str, Decla
         else:
             declarations[name] = COLUMNS.get(name) or Declaration(name, fields["meaning"], "measurement")
     return declarations
-
-
-DATA = ("model", "n", "m", "ratio", "r2", "sigma2", "scaling")
-ESTIMATOR = ("estimator", "penalty", "train_p", "train_delta")
-ATTACK = ("p", "delta")
-MEASURED = ("risk", "adv_risk", "norm_1", "norm_2", "norm_inf", "norm_q", "train_mse", "gap")
-PREDICTED = tuple(f"predicted_{name}" for name in (*MEASURED[:6], "radius", "zero_residuals"))

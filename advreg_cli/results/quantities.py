@@ -1,7 +1,7 @@
 """What a figure or a claim may name: a column, a derived quantity, or a formula of those."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..errors import InputError, suggest
 from ..formulas import Formula
@@ -22,6 +22,8 @@ class Catalogue:
 
     declared: Mapping[str, Declaration]
     is_open: bool = False
+    # The unknown names that an open catalogue has let pass.
+    awaited: set[str] = field(default_factory=set)
 
     def describe(self, name: str) -> Declaration:
         """The declaration of a name. That of a formula follows from those of its variables."""
@@ -53,6 +55,7 @@ class Catalogue:
         if text.casefold() in self.declared:
             return text.casefold()
         if self.is_open:
+            self.awaited.add(text)
             return text
         raise InputError(f"there is no column or quantity {text!r}", suggest(text, self.declared))
 

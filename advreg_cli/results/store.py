@@ -11,10 +11,10 @@ import numpy as np
 from ..array_types import Column
 from ..errors import InputError, suggest
 from ..parsing import natural_order
-from .columns import ATTACK, DATA, ESTIMATOR, MEASURED
+from .columns import REQUIRED
 from .origin import Origin, infer_origin
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "results.npz"
 # A table that a later run displaced from the folder NAME is kept in NAME-kept1, NAME-kept2, ...
 KEPT_MARK = "-kept"
@@ -91,7 +91,7 @@ def load_results(folder: Path) -> Results:
                         "Upgrade advreg.",
                     )
                 columns = {name: stored[name] for name in stored.files if name != "meta"}
-            for name in (*DATA, *ESTIMATOR, *ATTACK, *MEASURED, "status", *columns):
+            for name in (*REQUIRED, *columns):
                 if columns[name].shape != columns["realization"].shape:
                     raise ValueError(f"the column {name} has another length")
             if absent := {"config", "versions", "failures", "notes"} - set(meta):

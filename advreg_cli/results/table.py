@@ -26,7 +26,7 @@ class DeclaredTable:
             self.columns, declared = upgrade(stored)
         # A user may have removed a column from a loaded table, or added one.
         declared = {name: column for name, column in declared.items() if name in self.columns}
-        added = {name: declare_own(name, "the user") for name in self.columns if name not in declared}
+        added = {name: declare_own(name) for name in self.columns if name not in declared}
         self.keys = [name for name, column in declared.items() if column.is_key]
         # For each key that a formula, `cv` or `auto` sets in some rows: the column with that text.
         self.rules = {column.rule_of: name for name, column in declared.items() if column.rule_of}

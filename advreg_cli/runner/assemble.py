@@ -1,134 +1,192 @@
-"""From the values of a finished plan to the tidy table. Scaling and attacks are applied here."""
+"""From the values of a finished plan to the results table. Scaling and attacks are applied here."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..array_types import Column
+from ..array_types import Column, Vector
 from ..attacks import attacked_risk
-from ..config.experiment import Sweep
-from ..results.columns import (
-    ATTACK,
-    DATA,
-    ESTIMATOR,
-    MEASURED,
-    PREDICTED,
-    THEORY,
-    data_column,
-    estimator_column,
-)
+from ..config.experiment import Experiment
+from ..config.sweep import Sweep
+from ..errors import InputError, suggest
+from ..parameters import Component
+from ..parsing import number_text
+from ..results.columns import COLUMNS, THEORY, Declaration, declare_own, declare_rule, stored_form
 from ..results.summaries import group_numbers
-from .plan import Case
+from .jobs import COMMON_VALUES
+from .key_columns import key_columns
+from .plan import Case, Plan
 
-# Under x → x/η, a measure is multiplied by η to this power.
-SCALING_POWERS = {"norm_1": 1, "norm_2": 1, "norm_inf": 1, "norm_q": 1, "radius": -1}
+DELTA_RULE = declare_rule(COLUMNS["delta"])
+P_RULE = declare_rule(COLUMNS["p"])
 
 
-def assemble(sweeps: Sequence[Sweep], cases: Sequence[Sequence[Case]]) -> dict[str, Column]:
-    """Rows run through the sweeps, data points, estimators, realizations and attacks, in that order."""
-    keys = _key_columns(sweeps)
-    parts = [_measure_columns(sweep, sweep_cases) for sweep, sweep_cases in zip(sweeps, cases, strict=True)]
-    names = dict.fromkeys(
-        [*ATTACK, "realization", *MEASURED, *PREDICTED[:6], *(name for part in parts for name in part)]
-    )
-    table = keys | {
-        name: np.concatenate(
-            [part.pop(name, np.full(sweep.rows, math.nan)) for sweep, part in zip(sweeps, parts, strict=True)]
-        )
-        for name in names
+def assemble_results(plan: Plan, index: int) -> tuple[dict[str, Column], dict[str, object]]:
+    """The table of one experiment, and what its `meta` says about the columns, the failures and the notes.
+
+    Rows run through the sweeps, data points, estimators, realizations and attacks, in that order.
+    """
+    experiment, cases = plan.experiments[index], plan.cases[index]
+    sweeps = list(zip(experiment.sweeps, cases, strict=True))
+    columns = key_columns(experiment.sweeps)
+    columns |= _joined(experiment.sweeps, [_sweep_columns(sweep, own_cases) for sweep, own_cases in sweeps])
+    realization, risk = columns[COLUMNS["realization"]], columns[COLUMNS["risk"]]
+    columns[COLUMNS["status"]] = np.where(realization == THEORY, "theory", np.where(np.isnan(risk), "failed", "ok"))
+    if len(sweeps) > 1:
+        columns = _without_repeated_rows(columns)
+
+    declarations: dict[str, Declaration] = {}
+    for column in columns:
+        if declarations.setdefault(column.name, column) is not column:
+            raise InputError(f"two columns would be named {column.name!r}.", "Choose another name in your own code.")
+    notes = {line for slot in plan.slots_of(index) for note in slot.notes for line in note.splitlines()}
+    record = {
+        "columns": stored_form(declarations),
+        "failures": list(dict.fromkeys(text for sweep, own_cases in sweeps for text in _failures(sweep, own_cases))),
+        "notes": sorted(notes) + list(_unreported(experiment, declarations)),
     }
-    table["status"] = np.where(
-        table["realization"] == THEORY, "theory", np.where(np.isnan(table["risk"]), "failed", "ok")
-    )
-    if len(sweeps) > 1:  # a row that two sweeps share stands once
-        naming = [table[name] for name in (*keys, *ATTACK, "realization") if name != "asked_ratio"]
-        first = np.sort(np.unique(group_numbers(naming, len(table["n"])), return_index=True)[1])
-        table = {name: column[first] for name, column in table.items()}
-    return table
+    return {column.name: values for column, values in columns.items()}, record
 
 
-def _key_columns(sweeps: Sequence[Sweep]) -> dict[str, Column]:
-    models = [data.parameters() for sweep in sweeps for data in sweep.data]
-    data_keys = {key: data_column(key) for values in models for key in values}
-    data_rows = [
-        {data_keys[key]: value for key, value in values.items()} | {"model": data.label, "ratio": data.m / data.n}
-        for values, data in zip(models, (data for sweep in sweeps for data in sweep.data), strict=True)
-    ]
-    estimator_rows = [
-        {estimator_column(key, data_keys): value for key, value in estimator.parameters().items()}
-        | {"estimator": estimator.label}
-        for sweep in sweeps
-        for estimator in sweep.estimators
-    ]
-    data_index, estimator_index = [], []
-    data_start = estimator_start = 0
-    for sweep in sweeps:
-        points, estimators = len(sweep.data), len(sweep.estimators)
-        case = np.arange(points * estimators).repeat(sweep.rows // (points * estimators))
-        data_index.append(data_start + case // estimators)
-        estimator_index.append(estimator_start + case % estimators)
-        data_start, estimator_start = data_start + points, estimator_start + estimators
-    return _spread(data_rows, DATA, np.concatenate(data_index)) | _spread(
-        estimator_rows, ESTIMATOR, np.concatenate(estimator_index)
-    )
-
-
-def _spread(rows: list[dict[str, Any]], first: Sequence[str], index: Column) -> dict[str, Column]:
-    """A key that does not apply to a row is NaN among numbers, and empty among text."""
+def _joined(sweeps: Sequence[Sweep], parts: Sequence[dict[Declaration, Column]]) -> dict[Declaration, Column]:
+    """The rows of one sweep after those of another. Built-in columns come first, in their declared order."""
+    found = dict.fromkeys(column for part in parts for column in part)
+    built_in = [column for column in (P_RULE, DELTA_RULE, *COLUMNS.values()) if column in found]
+    built_in.sort(key=lambda column: column.name not in ("p", "delta"))
     columns = {}
-    for name in dict.fromkeys([*first, *(name for row in rows for name in row)]):
-        values = [row.get(name, math.nan) for row in rows]
-        if not all(type(value) is float or (type(value) is int and abs(value) < 2**63) for value in values):
-            values = [
-                "" if value != value else value if isinstance(value, str) else str(value).lower() for value in values
-            ]
-        columns[name] = np.array(values)[index]
+    for column in dict.fromkeys([*built_in, *found]):
+        absent = "" if column.rule_of else math.nan
+        pieces = [
+            part.pop(column) if column in part else np.full(sweep.rows, absent)
+            for sweep, part in zip(sweeps, parts, strict=True)
+        ]
+        columns[column] = np.concatenate(pieces) if len(pieces) > 1 else pieces[0]
     return columns
 
 
-def _measure_columns(sweep: Sweep, cases: Sequence[Case]) -> dict[str, Column]:
-    count, estimators = sweep.realizations, len(sweep.estimators)
-    shape = len(cases), max(count, 1), len(sweep.attacks)
-    attacks = np.tile([sweep.attacks_on(estimator) for estimator in sweep.estimators], (len(sweep.data), 1, 1))
-    eta = np.repeat([data.eta for data in sweep.data], estimators)[:, None, None]
+def _without_repeated_rows(columns: dict[Declaration, Column]) -> dict[Declaration, Column]:
+    """A row that two sweeps share stands once, whether they ask for it by m or by ratio."""
+    naming = [
+        values
+        for column, values in columns.items()
+        if (column.role == "input" and column.name != "asked_ratio") or column.name == "realization"
+    ]
+    first = np.sort(np.unique(group_numbers(naming, len(naming[0])), return_index=True)[1])
+    if len(first) == len(naming[0]):
+        return columns
+    return {column: values[first] for column, values in columns.items()}
 
-    # Cases with the same measures are filled together. The last realization is the theory.
-    alike: dict[Any, list[int]] = {}
-    for index, case in enumerate(cases):
-        alike.setdefault((case.slot.job.measures, case.slot.job.estimator.extra_measures, case.sources), []).append(
-            index
-        )
-    found = {"norm_q": np.full((shape[0], count + 1, shape[2]), math.nan)}
 
-    def fill(name: str, width: int, members: list[int], attack: int, values: Column) -> None:
-        if name not in found:
-            found[name] = np.full((shape[0], count + 1, width), math.nan)
-        found[name][members, :, attack] = values
-
-    wanted = np.append(np.arange(count), THEORY)
-    for (measures, extra, sources), members in alike.items():
-        values = np.array([cases[index].slot.values[wanted] for index in members])
-        for name in ("abs_error", *(name for name in MEASURED if name in measures), *extra):
-            fill(name, 1, members, 0, values[:, :, measures.index(name)])
-        for attack, source in enumerate(sources):
-            for name, measure in source:
-                fill(name, shape[2], members, attack, values[:, :, measures.index(measure)])
-
+def _sweep_columns(sweep: Sweep, cases: Sequence[Case]) -> dict[Declaration, Column]:
+    """All columns but the keys of data and estimators. Arrays here are indexed by case, realization and attack."""
+    count = sweep.realizations
+    attacks = np.array([case.attacks.norms_and_radii for case in cases])
     p, delta = attacks[:, None, :, 0], attacks[:, None, :, 1]
+    realizations = np.arange(count) if count else np.array([THEORY])
+    columns = {COLUMNS["p"]: p, COLUMNS["delta"]: delta, COLUMNS["realization"]: realizations[:, None]}
+    columns |= _attack_rules(sweep)
+
+    values = _scaled_values(cases, count, delta)
+    columns[COLUMNS["null_risk"]] = values.pop("null_risk")[:, THEORY:]
+    for name, found in values.items():
+        column = COLUMNS[name]
+        # A row of theory alone has no measurements, but it does have a strength.
+        columns[column] = found[:, :count] if count else found if name == "strength" else np.array(math.nan)
+        if column.prediction:
+            columns[COLUMNS[column.prediction]] = found[:, THEORY:]
+    for name, found in _own_values(cases, count).items():
+        columns[declare_own(name)] = found[:, :, None]
+
+    shape = len(cases), len(realizations), len(sweep.attacks)
+    return {column: np.broadcast_to(found, shape).flatten() for column, found in columns.items()}
+
+
+def _scaled_values(cases: Sequence[Case], count: int, delta: Vector) -> dict[str, Vector]:
+    """Each measurement on the scaled inputs, by case, realization and attack. The last realization is the theory."""
+    # One more than the widest job has, so that the position ABSENT holds NaN.
+    stored = np.full((len(cases), count + 1, max(case.slot.job.width for case in cases) + 1), math.nan)
+    for row, case in zip(stored, cases, strict=True):
+        found = case.slot.values
+        row[:count, : found.shape[1]] = found[:count]
+        row[THEORY, : found.shape[1]] = found[THEORY]
+
+    def for_each_case(numbers: Sequence[float]) -> Vector:
+        return np.array(numbers)[:, None, None]
+
+    def for_each_attack(positions: Sequence[tuple[int, ...]]) -> Vector:
+        return np.take_along_axis(stored, np.array(positions)[:, None, :], axis=2)
+
+    values = {name: stored[:, :, position, None] for position, name in enumerate(COMMON_VALUES)}
+    values["norm_q"] = for_each_attack([case.attacks.norm_positions for case in cases])
+    if any(case.attacks.real_attacks for case in cases):
+        values["attack_ratio"] = for_each_attack([case.attacks.ratio_positions for case in cases])
+    abs_error, eta = values.pop("abs_error"), for_each_case([case.data.eta for case in cases])
     with np.errstate(all="ignore"):
-        found = {name: values * eta ** SCALING_POWERS.get(name, 0) for name, values in found.items()}
-        found["adv_risk"] = attacked_risk(
-            found["risk"], found.pop("abs_error"), np.where(delta > 0, delta * found["norm_q"], 0)
-        )
-    columns = {
-        "p": p,
-        "delta": delta,
-        "realization": (np.arange(count) if count else np.array([THEORY]))[:, None],
-    }
-    for name, values in found.items():
-        columns[name] = values[:, :-1] if count else np.array(math.nan)
-        if f"predicted_{name}" in PREDICTED:
-            columns[f"predicted_{name}"] = values[:, -1:]
-    return {name: np.broadcast_to(values, shape).ravel() for name, values in columns.items()}
+        values = {name: found * eta ** COLUMNS[name].eta_power for name, found in values.items()}
+        shift = np.where(delta > 0, delta * values["norm_q"], 0)
+        values["adv_risk"] = attacked_risk(values["risk"], abs_error, shift)
+        used = values["strength"] / eta ** for_each_case([case.estimator.strength_power for case in cases])
+    # A strength that the config gives is stored to the last digit, whether or not there is a fit or a theory.
+    given = for_each_case([case.estimator.given_strength for case in cases])
+    values["strength"] = np.where(np.isnan(given), used, given)
+
+    extra = {"radius": values["strength"], "zero_residuals": values.pop("zero_residuals")}
+    for name, found in extra.items():
+        applies = for_each_case([name in case.estimator.extra_columns for case in cases])
+        if applies.any():
+            values[name] = np.where(applies & ~np.isnan(values["risk"]), found, math.nan)
+    return values
+
+
+def _own_values(cases: Sequence[Case], count: int) -> dict[str, Vector]:
+    """The numbers that the user's code reported, by case and realization. NaN where a fit did not report one."""
+    values: dict[str, Vector] = {}
+    for position, case in enumerate(cases):
+        for realization, numbers in sorted(case.slot.own.items()):
+            if realization >= count:
+                break
+            for name, number in numbers.items():
+                if name not in values:
+                    values[name] = np.full((len(cases), count), math.nan)
+                values[name][position, realization] = number
+    return values
+
+
+def _attack_rules(sweep: Sweep) -> dict[Declaration, Column]:
+    """The formulas behind `p` and `delta`. Under `delta: train` that is the formula of the estimator's radius."""
+    attacks = list(zip(sweep.attacks.at[0], sweep.attacks.formulas, strict=True))
+    p_rules = [formulas.get("p", "") for _, formulas in attacks]
+    delta_rules = [
+        [(trained if attack.delta == "train" else formulas).get("delta", "") for attack, formulas in attacks]
+        for trained in sweep.estimators.formulas
+    ]
+    rules = {}
+    if any(p_rules):
+        rules[P_RULE] = np.array(p_rules, dtype=str)
+    if any(map(any, delta_rules)):
+        rules[DELTA_RULE] = np.tile(np.array(delta_rules, dtype=str), (len(sweep.data), 1))[:, None, :]
+    return rules
+
+
+def _failures(sweep: Sweep, cases: Sequence[Case]) -> Iterator[str]:
+    for case in cases:
+        for realization, reason in sorted(case.slot.failures.items()):
+            if realization < sweep.realizations:
+                yield f"{_describe(case.estimator)} on {_describe(case.data)}, realization {realization}: {reason}"
+
+
+def _describe(component: Component) -> str:
+    """Its name, with the values that the config gave."""
+    given = component.model_fields_set | {"n", "m"} | set(getattr(component, "arguments", ()))
+    values = [
+        f"{key}={number_text(value) if isinstance(value, float) else value}"
+        for key, value in component.parameters().items()
+        if key in given and key != "ratio"
+    ]
+    return f"{component.label} ({', '.join(values)})" if values else component.label
+
+
+def _unreported(experiment: Experiment, declarations: dict[str, Declaration]) -> Iterator[str]:
+    for name in sorted(experiment.awaited_names - set(declarations)):
+        yield f"the figure or a claim names {name!r}, which your code did not report. {suggest(name, declarations)}"

@@ -9,7 +9,9 @@ from ..memory import bytes_text
 from ..process_pool import LocalPool
 from .cache import Cache
 from .estimates import job_seconds, task_bytes, task_seconds
-from .plan import Plan, Slot, Task, numerics_version
+from .jobs import Task
+from .plan import Plan
+from .versions import numerics_version
 from .worker import Record, run_batch
 
 BATCH_SECONDS = 0.5
@@ -19,18 +21,11 @@ WORTH_A_WORKER_SECONDS = 0.5
 
 def restore(plan: Plan, cache: Cache) -> None:
     for slot in plan.slots:
-        for realization, values, note in cache.read(slot.key, slot.realizations):
-            _fill(slot, realization, values, note)
-
-
-def _fill(slot: Slot, realization: int, values: bytes | None, note: str) -> None:
-    slot.done[realization] = True
-    if values is None:
-        slot.failures[realization] = note
-        return
-    slot.values[realization] = np.frombuffer(values, "<f8")
-    if note:
-        slot.notes.add(note)
+        stored = cache.read(slot.theory_key, 0)
+        if slot.realizations:
+            stored += cache.read(slot.key, slot.realizations)
+        for realization, values, note in stored:
+            slot.fill(realization, values, note)
 
 
 def peak_memory(tasks: list[Task], pool: LocalPool) -> tuple[int, int]:
@@ -63,7 +58,7 @@ def execute(plan: Plan, tasks: list[Task], cache: Cache, pool: LocalPool, advanc
             batches = list(_batches(tiers[at_once], at_once, slowdown))
             brief = sum(map(task_seconds, tiers[at_once])) * slowdown < WORTH_A_WORKER_SECONDS and not any(
                 # A user's code may crash, and then it is better to lose a worker.
-                job.estimator.is_external or job.data.is_external
+                job.runs_own_code
                 for task in tiers[at_once]
                 for job in task.jobs
             )
@@ -84,10 +79,10 @@ def _store(plan: Plan, cache: Cache, records: Iterable[Record]) -> float:
     finished, expected = [], 0.0
     for number, realization, values, note in records:
         slot = plan.slots[number]
-        _fill(slot, realization, values, note)
+        slot.fill(realization, values, note)
         expected += job_seconds(slot.job, realization)
         if values is not None:
-            finished.append((slot.key, realization, values, note))
+            finished.append((slot.key_of(realization), realization, values, note))
     cache.write(finished)
     return expected
 

@@ -6,50 +6,27 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..array_types import Column, Matrix
-from ..config.experiment import Experiment, Sweep
+from ..array_types import Mask, Matrix
+from ..config.experiment import Experiment
+from ..config.sweep import Sweep, attacks_on
 from ..datasets.base import DataModel
 from ..errors import InputError
 from ..fingerprint import source_digest
 from ..results.columns import THEORY
 from ..sweep_estimators.base import Estimator
+from .jobs import COMMON_VALUES, Job, Task, unpack
+from .versions import fitting_version, theory_version
 
-COMMON_MEASURES = ("risk", "abs_error", "train_mse", "gap", "norm_1", "norm_2", "norm_inf")
+# The dual norms that every job has among its values, so that these attacks share their cached fits.
+COMMON_DUAL_NORMS = {1.0: "norm_inf", 2.0: "norm_2", math.inf: "norm_1"}
+# Stands for the position of a value that a job does not have.
+ABSENT = -1
 
-
-@cache
-def numerics_version() -> str:
-    """Changes with any code that can change a number, and with numpy, which owns the random streams."""
-    mathematics = (
-        "attacks.py",
-        "datasets/*.py",
-        "sweep_estimators/*.py",
-        "fitting/*.py",
-        "solvers/**/*.py",
-        "theory/*.py",
-    )
-    return f"{source_digest(*mathematics, 'plugins.py', 'runner/worker.py')} numpy {np.__version__}"
-
-
-class Job(NamedTuple):
-    """One estimator on one unscaled data point: all that a worker needs, but for the realization."""
-
-    number: int
-    seed: int
-    data: DataModel
-    estimator: Estimator
-    measures: tuple[str, ...]
-
-
-class Task(NamedTuple):
-    """One draw of the data, and the fits to make of it."""
-
-    jobs: tuple[Job, ...]
-    realization: int
+_canonical = json.JSONEncoder(sort_keys=True).encode
 
 
 @dataclass(eq=False, slots=True)
@@ -57,22 +34,59 @@ class Slot:
     """A job's values so far: a row for each realization, and last the theory's, so that THEORY indexes it."""
 
     job: Job
+    # What the cache knows its fits by.
     key: bytes
     realizations: int = 0
     values: Matrix = field(init=False)
-    done: Column = field(init=False)
-    notes: set[str] = field(default_factory=set)
+    done: Mask = field(init=False)
+    # By realization: the numbers that the user's code reported, and the reasons why fits failed.
+    own: dict[int, dict[str, float]] = field(default_factory=dict)
     failures: dict[int, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def theory_key(self) -> bytes:
+        """Predictions have a key of their own, so that a change to the theory leaves the fits in the cache."""
+        return _digest(self.key + theory_version().encode())
+
+    def key_of(self, realization: int) -> bytes:
+        return self.theory_key if realization == THEORY else self.key
+
+    def fill(self, realization: int, packed: bytes | None, note: str) -> None:
+        """Take in what a worker or the cache has for a realization. None stands for a failure, and `note` says why."""
+        self.done[realization] = True
+        if packed is None:
+            self.failures[realization] = note
+            return
+        self.values[realization], own = unpack(packed, self.values.shape[1])
+        if own:
+            self.own[realization] = own
+        if note and note not in self.notes:
+            self.notes += (note,)
+
+
+class Attacks(NamedTuple):
+    """The attacks on one case: what they need of a job, and where that then stands among the job's values."""
+
+    norms_and_radii: tuple[tuple[float, float], ...]
+    attack_norms: tuple[float, ...]
+    real_attacks: tuple[float, ...]
+    norm_positions: tuple[int, ...]
+    ratio_positions: tuple[int, ...]
 
 
 class Case(NamedTuple):
-    """A data point and an estimator of a sweep. `sources` has, for each attack, column → measure."""
+    """A data point and an estimator of a sweep, as the config gives them, and the slot that holds their values."""
 
+    data: DataModel
+    estimator: Estimator
+    attacks: Attacks
     slot: Slot
-    sources: tuple[tuple[tuple[str, str], ...], ...]
 
 
 class Plan:
+    """The work for some experiments. Cases that come to the same fit, as under two scalings, share a slot."""
+
     def __init__(self, experiments: Sequence[Experiment]) -> None:
         names = [experiment.name.casefold() for experiment in experiments]
         if repeated := [experiment.name for experiment in experiments if names.count(experiment.name.casefold()) > 1]:
@@ -82,34 +96,43 @@ class Plan:
         self._by_key: dict[bytes, Slot] = {}
         self._by_draw: dict[str, list[Slot]] = {}
         # For each experiment and sweep: a case for each data point and estimator, in that order.
-        self.cases = [[list(self._cases(e.seed, sweep)) for sweep in e.sweeps] for e in experiments]
+        self.cases = [
+            [list(self._cases(experiment, sweep)) for sweep in experiment.sweeps] for experiment in experiments
+        ]
         for slot in self.slots:
-            slot.values = np.full((slot.realizations + 1, len(slot.job.measures)), math.nan)
+            slot.values = np.full((slot.realizations + 1, slot.job.width), math.nan)
             slot.done = np.zeros(slot.realizations + 1, dtype=bool)
 
-    def _cases(self, seed: int, sweep: Sweep) -> Iterator[Case]:
-        attack_lists = list(map(sweep.attacks_on, sweep.estimators))
-        for data in sweep.data:
-            identity, eta = data.identity(), data.eta
-            data_text = _canonical([seed, identity])
-            draw = repr([seed, [item for item in identity.items() if item[0] not in data.response_keys]])
-            sources = {
-                attacks: tuple(
-                    () if math.isnan(p) else tuple(data.attack_measures(p, delta).items()) for p, delta in attacks
-                )
-                for attacks in set(attack_lists)
-            }
-            for estimator, attacks in zip(sweep.estimators, attack_lists, strict=True):
+    def _cases(self, experiment: Experiment, sweep: Sweep) -> Iterator[Case]:
+        seed, measures = experiment.seed, experiment.measures if sweep.realizations else ()
+        # Most cases share their attacks.
+        lay_out = cache(_lay_out)
+        for data, estimators, attacks in zip(sweep.data, sweep.estimators.at, sweep.attacks.at, strict=True):
+            identity, eta, response_keys = data.identity(), data.eta, data.response_keys
+            draw = repr([seed, [item for item in identity.items() if item[0] not in response_keys]])
+            own_measures = [[measure.name, measure.version(), eta] for measure in measures]
+            data_text = fitting_version() + _canonical([seed, identity, own_measures])
+            for estimator in estimators:
+                needs = lay_out(attacks_on(estimator, attacks), data.attacks_features, data.runs_real_attack)
                 unscaled = estimator.unscaled(eta)
-                measures = _measures(estimator.extra_measures, sources[attacks])
-                text = f"{numerics_version()}{data_text}{_canonical(unscaled.identity())}{measures}"
-                key = hashlib.blake2b(text.encode(), digest_size=16).digest()
-                if (slot := self._by_key.get(key)) is None:
-                    slot = self._by_key[key] = Slot(Job(len(self.slots), seed, data, unscaled, measures), key)
-                    self.slots.append(slot)
-                    self._by_draw.setdefault(draw, []).append(slot)
+                job = Job(len(self.slots), seed, data, unscaled, needs.attack_norms, needs.real_attacks, measures)
+                slot = self._slot(job, data_text, draw)
                 slot.realizations = max(slot.realizations, sweep.realizations)
-                yield Case(slot, sources[attacks])
+                yield Case(data, estimator, needs, slot)
+
+    def _slot(self, job: Job, data_text: str, draw: str) -> Slot:
+        """The slot of an earlier job that computes the same, or else a new one."""
+        text = f"{data_text}{_canonical(job.estimator.identity())}{job.attack_norms}{job.real_attacks}"
+        if job.estimator.fits_with_theory:
+            text += theory_version()
+        if job.runs_own_code:
+            text += source_digest("plugins/*.py")
+        key = _digest(text.encode())
+        if key not in self._by_key:
+            slot = self._by_key[key] = Slot(job, key)
+            self.slots.append(slot)
+            self._by_draw.setdefault(draw, []).append(slot)
+        return self._by_key[key]
 
     def remaining(self) -> list[Task]:
         """The tasks for all that is not done yet."""
@@ -132,10 +155,22 @@ class Plan:
         return used
 
 
-_canonical = json.JSONEncoder(sort_keys=True).encode
+def _lay_out(attacks: tuple[tuple[float, float], ...], attacks_features: bool, is_real: bool) -> Attacks:
+    """`attacks` holds (p, δ) of each attack. p is NaN for none."""
+    common = COMMON_DUAL_NORMS if attacks_features else {}
+    norms = sorted({p for p, _ in attacks if p not in common and not math.isnan(p)})
+    radii = sorted({delta for p, delta in attacks if is_real and not math.isnan(p)})
+    norm_positions = {p: COMMON_VALUES.index(name) for p, name in common.items()}
+    norm_positions |= {p: position for position, p in enumerate(norms, len(COMMON_VALUES))}
+    ratio_positions = {delta: position for position, delta in enumerate(radii, len(COMMON_VALUES) + len(norms))}
+    return Attacks(
+        attacks,
+        tuple(norms),
+        tuple(radii),
+        tuple(norm_positions.get(p, ABSENT) for p, _ in attacks),
+        tuple(ratio_positions.get(delta, ABSENT) for _, delta in attacks),
+    )
 
 
-@cache
-def _measures(extra: tuple[str, ...], sources: Any) -> tuple[str, ...]:
-    attacked = sorted({measure for attack in sources for _, measure in attack})
-    return tuple(dict.fromkeys([*COMMON_MEASURES, *extra, *attacked]))
+def _digest(content: bytes) -> bytes:
+    return hashlib.blake2b(content, digest_size=16).digest()

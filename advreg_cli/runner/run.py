@@ -17,7 +17,7 @@ from ..progress import progress_bar
 from ..results.keeping import save_results
 from ..results.store import FORMAT_VERSION, Results
 from ..version import __version__
-from .assemble import assemble
+from .assemble import assemble_results
 from .cache import open_cache
 from .execute import execute, peak_memory, restore
 from .plan import Plan
@@ -57,26 +57,16 @@ class Run:
         versions = {"advreg": __version__, "python": platform.python_version()}
         versions |= {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "cvxpy")}
         for index, experiment in enumerate(self.plan.experiments):
+            columns, record = assemble_results(self.plan, index)
             meta = {
                 "format_version": FORMAT_VERSION,
                 "config": experiment.resolved,
                 "versions": versions,
                 "origin": asdict(experiment.origin),
-                "failures": list(dict.fromkeys(self._failures(index))),
-                "notes": sorted({note for slot in self.plan.slots_of(index) for note in slot.notes}),
             }
-            results = Results(assemble(experiment.sweeps, self.plan.cases[index]), meta, self.out / experiment.name)
+            results = Results(columns, meta | record, self.out / experiment.name)
             save_results(results)
             yield results
-
-    def _failures(self, index: int) -> Iterator[str]:
-        for sweep, cases in zip(self.plan.experiments[index].sweeps, self.plan.cases[index], strict=True):
-            for position, case in enumerate(cases):
-                for realization, reason in sorted(case.slot.failures.items()):
-                    if realization < sweep.realizations:
-                        data, estimator = divmod(position, len(sweep.estimators))
-                        names = f"{_describe(sweep.estimators[estimator])} on {_describe(sweep.data[data])}"
-                        yield f"{names}, realization {realization}: {reason}"
 
 
 def open_pool(jobs: int | None, scheduler: str | None) -> LocalPool:
@@ -85,14 +75,3 @@ def open_pool(jobs: int | None, scheduler: str | None) -> LocalPool:
     from .cluster import ClusterPool
 
     return ClusterPool(scheduler)
-
-
-def _describe(component: Component) -> str:
-    """Its name, with the values that the config gave."""
-    given = component.model_fields_set | {"n", "m"} | set(getattr(component, "arguments", ()))
-    values = [
-        f"{key}={number_text(value) if isinstance(value, float) else value}"
-        for key, value in component.parameters().items()
-        if key in given and key != "ratio"
-    ]
-    return f"{component.label} ({', '.join(values)})" if values else component.label

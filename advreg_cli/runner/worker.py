@@ -1,27 +1,27 @@
 """What runs in a worker: draw, fit, measure. Failures and warnings come back as data."""
 
-import math
-import struct
 import time
-import warnings
 import zlib
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from ..attacks import gaussian_abs_error
+from ..datasets.base import DataModel
 from ..datasets.sample import Sample
-from ..errors import AdvregError, FitError, NoTheory
+from ..errors import AdvregError
 from ..results.columns import THEORY
 from ..solvers.threads import one_thread
-from ..sweep_estimators.base import Estimator
-from .plan import Job, Task, numerics_version
+from ..thread_warnings import recorded_warnings
+from .jobs import Job, Task, pack
+from .measuring import BadReport, measure
+from .predicting import predict, predict_null_risk
+from .versions import numerics_version
 
 # A batch hands back what it has after this long, so that a kill loses little.
 SLICE_SECONDS = 1.0
 
-# The job's number, the realization, the packed measures (None if it failed), and a note or the reason.
+# The job's number, the realization, the packed values (None if it failed), and notes or the reason for the failure.
 Record = tuple[int, int, bytes | None, str]
 
 
@@ -32,88 +32,65 @@ class Outcome(NamedTuple):
 
 
 def run_batch(tasks: list[Task], version: str) -> Outcome:
+    """Do as many of the tasks as fit into a slice of time. `version` is the parent's `numerics_version`."""
     if version != numerics_version():
         raise AdvregError("a worker runs another version of advreg or numpy.", "Install the same versions everywhere.")
     records: list[Record] = []
-    with one_thread(), warnings.catch_warnings(record=True) as caught, np.errstate(all="ignore"):
-        warnings.simplefilter("ignore")
-        warnings.simplefilter("always", UserWarning)
+    with one_thread(), recorded_warnings() as caught, np.errstate(all="ignore"):
         start = time.perf_counter()
         for task in tasks:
-            draw = _Draw(task)
+            draw = _Draw(task.realization)
             for job in task.jobs:
                 # Stopping within a task means drawing again, which must stay a small part of the work.
                 if records and time.perf_counter() - start > max(SLICE_SECONDS, 4 * draw.seconds):
                     return Outcome(records, time.perf_counter() - start, False)
-                values, note = _attempt(draw, job)
+                packed, note = draw.predict(job) if task.realization == THEORY else draw.fit(job)
                 if caught:
-                    gist = str(caught[0].message).partition(". ")[0].rstrip(".")[:200]
-                    note = note or f"{job.estimator.label} warned: {gist}"
+                    first_sentence = caught[0].partition(". ")[0].rstrip(".")[:200]
+                    note = note or f"{job.estimator.label} warned: {first_sentence}"
                     caught.clear()
-                records.append((job.number, task.realization, values, note))
+                records.append((job.number, task.realization, packed, note))
     return Outcome(records, time.perf_counter() - start, True)
 
 
 class _Draw:
-    """A task's data, drawn when a fit first asks for it."""
+    """The data of a task, drawn when a fit first asks for it. Its jobs differ at most in the keys that change y."""
 
-    def __init__(self, task: Task) -> None:
-        self.task, self.seconds = task, 0.0
-        self._respond: Callable[[Any], Sample] | None = None
-        self._samples: dict[tuple[Any, ...], Sample] = {}
-        self.companions: dict[type, list[Estimator]] = {}
-        for job in task.jobs:
-            self.companions.setdefault(type(job.estimator), []).append(job.estimator)
+    def __init__(self, realization: int) -> None:
+        self.realization, self.seconds = realization, 0.0
+        self._respond: Callable[[DataModel], Sample] | None = None
+        self._samples: dict[tuple[object, ...], Sample] = {}
+        self._null_risks: dict[tuple[object, ...], float] = {}
 
-    def sample(self, job: Job) -> Sample:
+    def fit(self, job: Job) -> tuple[bytes | None, str]:
+        try:
+            return pack(*measure(job, self._sample(job))), ""
+        except BadReport:
+            raise
+        except AdvregError as error:
+            return None, error.message
+        except Exception as error:  # One bad fit must not end the sweep.
+            return None, f"{type(error).__name__}: {error}"
+
+    def predict(self, job: Job) -> tuple[bytes, str]:
+        response = _response(job.data)
+        if response not in self._null_risks:
+            self._null_risks[response] = predict_null_risk(job)
+        values, notes = predict(job, self._null_risks[response])
+        return pack(values, {}), notes
+
+    def _sample(self, job: Job) -> Sample:
         data = job.data
         if self._respond is None:
             start = time.perf_counter()
-            stream = [job.seed, zlib.crc32(data.label.encode()), data.n, data.m, self.task.realization]
+            stream = [job.seed, zlib.crc32(data.label.encode()), data.n, data.m, self.realization]
             self._respond = data.draw(np.random.Generator(np.random.SFC64(stream)))
             self.seconds = time.perf_counter() - start
-        response = tuple(getattr(data, key) for key in data.response_keys)
+        response = _response(data)
         if response not in self._samples:
             self._samples[response] = self._respond(data)
         return self._samples[response]
 
 
-def _attempt(draw: _Draw, job: Job) -> tuple[bytes | None, str]:
-    note = ""
-    try:
-        values = list(_predicted(job)) if draw.task.realization == THEORY else _measured(draw, job)
-    except Exception as error:  # one bad fit must not end the sweep
-        reason = error.message if isinstance(error, AdvregError) else f"{type(error).__name__}: {error}"
-        if draw.task.realization != THEORY:
-            return None, reason
-        cause = reason if isinstance(error, NoTheory) else f"its formula broke down ({reason})"
-        values, note = [math.nan] * len(job.measures), f"predictions are NaN where no formula holds: {cause}"
-    return struct.pack(f"<{len(values)}d", *values), note
-
-
-def _measured(draw: _Draw, job: Job) -> list[float]:
-    sample, estimator = draw.sample(job), job.estimator
-    fit = estimator.fit(sample, draw.companions[type(estimator)])
-    (risk, abs_error), residual = sample.score(fit), sample.residual(fit)
-    if not math.isfinite(risk):
-        raise FitError(f"the risk of the fit is {risk}.")
-    known = {
-        "risk": risk,
-        "abs_error": abs_error,
-        "train_mse": float(residual @ residual) / len(residual),
-        "gap": fit.gap,
-    }
-    known |= estimator.report(sample, fit)
-    return [known[name] if name in known else sample.measure(name, fit) for name in job.measures]
-
-
-def _predicted(job: Job) -> Iterator[float]:
-    limit = job.estimator.predict(job.data)
-    known = {
-        "risk": limit.risk,
-        "abs_error": gaussian_abs_error(limit.risk),
-        "train_mse": math.nan,
-        "gap": math.nan,
-    }
-    known |= {name: getattr(limit, name, math.nan) for name in job.estimator.extra_measures}
-    return (known[name] if name in known else job.data.predicted(name, limit) for name in job.measures)
+def _response(data: DataModel) -> tuple[object, ...]:
+    return tuple(getattr(data, key) for key in data.response_keys)

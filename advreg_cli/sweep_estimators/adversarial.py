@@ -1,64 +1,75 @@
-from collections.abc import Sequence
+import math
 from dataclasses import replace
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal
 
-import numpy as np
 from pydantic import Field
 
 from .. import theory
-from ..attacks import norm
 from ..datasets.base import DataModel
 from ..datasets.sample import Sample
-from ..parameters import AsWord, Exponent, NonNegative
-from ..solvers.adversarial import Trainer
-from ..solvers.fit import Fit
-from ..solvers.interpolation import INTERPOLATES, interpolation_radius
-from .base import Estimator
+from ..fitting import methods
+from ..fitting.selection import choose_strength
+from ..fitting.training_set import TrainingSet
+from ..parameters import AsWord, Exponent, size_or_word
+from .base import Estimate
+from .regularised import Regularised, training_set
 
 
-class Adversarial(Estimator):
+class Adversarial(Regularised):
     """Adversarial training, Eq. (37): least squares under the worst attack on each training row."""
 
     name = "adversarial"
-    extra_measures = ("radius", "zero_residuals")
+    strength_key = "delta"
+    extra_columns = ("radius", "zero_residuals")
     cost = 5
 
     p: Exponent = Field(description="Norm of the attack trained against, from 1 to `inf`.")
-    delta: NonNegative = Field(description="Its radius, in `unit`.")
+    delta: Annotated[float | Literal["cv", "auto"], size_or_word("cv", "auto")] = Field(
+        description="Its radius, in `unit`. `cv` and `auto` choose it on each draw, as they do in `advreg fit`."
+    )
     unit: Annotated[Literal["absolute", "zero", "interpolation"], AsWord] = Field(
         "absolute",
         description="Makes `delta` a multiple of each data set's own radius where β̂ = 0, or where interpolation ends.",
     )
-    intercept: bool = Field(False, description="Fit an intercept, neither penalised nor attacked.")
 
-    def unscaled(self, eta: float) -> Self:
-        return self.model_copy(update={"delta": self.delta * eta}) if self.unit == "absolute" else self
+    @property
+    def method(self) -> methods.Adversarial:
+        return methods.Adversarial(self.p)
+
+    @property
+    def given_strength(self) -> float:
+        return super().given_strength if self.unit == "absolute" else math.nan
+
+    @property
+    def training_radius(self) -> float:
+        return self.given_strength
+
+    def idle_keys(self) -> dict[str, str]:
+        if isinstance(self.delta, str):
+            return {"unit": f"`{self.delta}` chooses the radius itself"}
+        return {}
 
     def check(self, data: DataModel) -> None:
         super().check(data)
-        data.attack_measures(self.p, self.delta)
+        data.check_attack_norm(self.p)
 
-    def fit(self, sample: Sample, companions: Sequence[Any]) -> Fit:
-        # No warm start: the last bits would depend on which other radii are in the sweep.
-        fit = self._trainer(sample).fit(self._radius(sample))
-        return replace(fit, coef=sample.attacked_design()[1](fit.coef))
+    def estimate(self, sample: Sample) -> Estimate:
+        design, restore_coef = sample.attacked_design()
+        rows = training_set(sample, design, intercept=self.intercept)
+        radius = self._radius(sample, rows)
+        fit = rows.fit(self.method, radius)
+        return Estimate(replace(fit, coef=restore_coef(fit.coef)), radius)
 
-    def report(self, sample: Sample, fit: Fit) -> dict[str, float]:
-        zeros = np.abs(sample.residual(fit)) <= INTERPOLATES * norm(sample.y, np.inf)
-        return {"radius": self._radius(sample), "zero_residuals": np.count_nonzero(zeros) / len(zeros)}
-
-    def _trainer(self, sample: Sample) -> Trainer:
-        design = sample.attacked_design()[0]
-        return sample.shared((self.p, self.intercept), lambda: Trainer(design, sample.y, self.p, self.intercept))
-
-    def _radius(self, sample: Sample) -> float:
-        trainer = self._trainer(sample)
-        if self.unit == "interpolation":
-            return self.delta * sample.shared(trainer, lambda: interpolation_radius(trainer))
-        return self.delta * (trainer.zero_radius if self.unit == "zero" else 1.0)
+    def _radius(self, sample: Sample, rows: TrainingSet) -> float:
+        if isinstance(self.delta, str) or self.unit == "absolute":
+            return choose_strength(rows, self.method, self.delta)
+        if self.unit == "zero":
+            return self.delta * rows.zero_strength(self.method)
+        return self.delta * sample.shared((rows, self.p), lambda: rows.interpolation_radius(self.p))
 
     def predict(self, data: DataModel) -> theory.Limit:
-        population, radius = data.population(), self.delta
+        self.require_given_strength()
+        population, radius = data.population(), float(self.delta)
         if self.unit != "absolute":
             if self.p != 2:
                 raise theory.NoTheory("the borders of the regimes are known for p = 2")

@@ -6,7 +6,7 @@ import numpy as np
 from .. import theory
 from ..datasets.sample import Sample
 from ..solvers.fit import Fit
-from .base import Estimator
+from .base import Estimate, Estimator
 
 
 class EqualWeights(Estimator):
@@ -14,8 +14,8 @@ class EqualWeights(Estimator):
 
     name = "equal-weights"
 
-    def fit(self, sample: Sample, companions: Sequence[Any]) -> Fit:
-        return Fit(np.full(sample.design.m, 1 / sample.design.m))
+    def estimate(self, sample: Sample) -> Estimate:
+        return Estimate(Fit(np.full(sample.design.m, 1 / sample.design.m)))
 
     def limit(self, population: theory.Population, n: int) -> theory.Limit:
         return theory.equal_weights(population)

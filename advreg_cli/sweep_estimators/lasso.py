@@ -1,30 +1,21 @@
-from collections.abc import Sequence
-from typing import Any, Self
-
 from pydantic import Field
 
 from .. import theory
-from ..datasets.sample import Sample
-from ..parameters import NonNegative
-from ..solvers.fit import Fit
-from ..solvers.lasso import LassoPath
-from .base import Estimator
+from ..fitting import methods
+from .regularised import Penalty, Regularised
 
 
-class Lasso(Estimator):
+class Lasso(Regularised):
     """Minimises the mean squared error + penalty·‖β‖₁, Eq. (35)."""
 
     name = "lasso"
     cost = 4
 
-    penalty: NonNegative = Field(description="Twice scikit-learn's `alpha`.")
+    penalty: Penalty = Field(description="Twice scikit-learn's `alpha`. `cv` chooses it on each draw, by five folds.")
 
-    def unscaled(self, eta: float) -> Self:
-        return self.model_copy(update={"penalty": self.penalty * eta})
-
-    def fit(self, sample: Sample, companions: Sequence[Any]) -> Fit:
-        path = sample.shared("lasso", lambda: LassoPath(sample.design, sample.y, [c.penalty for c in companions]))
-        return path.fit(self.penalty)
+    @property
+    def method(self) -> methods.Lasso:
+        return methods.Lasso()
 
     def limit(self, population: theory.Population, n: int) -> theory.Limit:
-        return theory.lasso(population, n, self.penalty)
+        return theory.lasso(population, n, self.given_strength)

@@ -4,8 +4,9 @@ from typing import Any
 from .. import theory
 from ..datasets.sample import Sample
 from ..solvers.fit import Fit
-from ..solvers.interpolation import min_l1_norm
-from .base import Estimator
+from ..fitting.methods import Lasso
+from .regularised import training_set
+from .base import Estimate, Estimator
 
 
 class MinL1Norm(Estimator):
@@ -14,8 +15,12 @@ class MinL1Norm(Estimator):
     name = "min-l1-norm"
     cost = 20
 
-    def fit(self, sample: Sample, companions: Sequence[Any]) -> Fit:
-        return min_l1_norm(sample.design, sample.y)
+    @property
+    def training_radius(self) -> float:
+        return 0.0
+
+    def estimate(self, sample: Sample) -> Estimate:
+        return Estimate(training_set(sample, sample.design, intercept=False).fit(Lasso(), 0.0))
 
     def limit(self, population: theory.Population, n: int) -> theory.Limit:
         return theory.lasso(population, n, 0.0)

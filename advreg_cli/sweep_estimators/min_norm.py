@@ -4,7 +4,7 @@ from typing import Any
 from .. import theory
 from ..datasets.sample import Sample
 from ..solvers.fit import Fit
-from .base import Estimator
+from .base import Estimate, Estimator
 
 
 class MinNorm(Estimator):
@@ -12,8 +12,12 @@ class MinNorm(Estimator):
 
     name = "min-norm"
 
-    def fit(self, sample: Sample, companions: Sequence[Any]) -> Fit:
-        return Fit(sample.ridge(0.0))
+    @property
+    def training_radius(self) -> float:
+        return 0.0
+
+    def estimate(self, sample: Sample) -> Estimate:
+        return Estimate(Fit(sample.ridge(0.0)))
 
     def limit(self, population: theory.Population, n: int) -> theory.Limit:
         return theory.ridge(population, n)

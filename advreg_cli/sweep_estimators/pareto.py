@@ -9,7 +9,7 @@ from ..datasets.isotropic import Isotropic
 from ..datasets.sample import Sample
 from ..parameters import NonNegative
 from ..solvers.fit import Fit
-from .base import Estimator
+from .base import Estimate, Estimator
 
 
 class Pareto(Estimator):
@@ -17,6 +17,7 @@ class Pareto(Estimator):
     ℓ2 adversarial risk. It is an oracle, for isotropic data."""
 
     name = "pareto"
+    fits_with_theory = True
 
     delta: NonNegative = Field(description="Radius of the ℓ2 attack that the frontier is for.")
     weight: NonNegative = Field(description="Weight of the risk beside the adversarial risk.")
@@ -28,11 +29,15 @@ class Pareto(Estimator):
         if not isinstance(data, Isotropic) or data.sigma2 == 0:
             raise ValueError("the Pareto frontier is known for isotropic data with sigma2 > 0")
 
-    def fit(self, sample: Sample, companions: Sequence[Any]) -> Fit:
+    @property
+    def training_radius(self) -> float:
+        return self.delta
+
+    def estimate(self, sample: Sample) -> Estimate:
         assert sample.truth is not None
         truth = Fit(sample.truth)
         population = theory.isotropic(len(truth.coef), float(truth.coef @ truth.coef), sample.score(truth)[0])
-        return Fit(theory.frontier_shrinkage(population, self.delta, self.weight) * truth.coef)
+        return Estimate(Fit(theory.frontier_shrinkage(population, self.delta, self.weight) * truth.coef))
 
     def limit(self, population: theory.Population, n: int) -> theory.Limit:
         return theory.frontier_point(population, self.delta, self.weight)

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import math
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -14,7 +15,7 @@ from ..errors import FitError
 from ..input_checks import finite_array
 from ..plugins import PluginComponent
 from ..solvers.fit import Fit
-from .base import Estimator
+from .base import Estimate, Estimator
 
 
 class ExternalEstimator(PluginComponent, Estimator):
@@ -23,6 +24,18 @@ class ExternalEstimator(PluginComponent, Estimator):
 
     cost = 200
     eta: float = Field(1.0, exclude=True)
+
+    @property
+    def given_strength(self) -> float:
+        return self._number("strength")
+
+    @property
+    def training_radius(self) -> float:
+        return self._number("delta")
+
+    def _number(self, key: str) -> float:
+        value = self.arguments.get(key)
+        return float(value) if isinstance(value, int | float) else math.nan
 
     def unscaled(self, eta: float) -> Self:
         return self.model_copy(update={"eta": eta})
@@ -45,7 +58,7 @@ class ExternalEstimator(PluginComponent, Estimator):
             **{k: v for k, v in defaults.items() if k in self.plugin.signature()} | self.arguments
         )
 
-    def fit(self, sample: Sample, companions: Sequence[Any]) -> Fit:
+    def estimate(self, sample: Sample) -> Estimate:
         # Copies, since other fits share the sample.
         X, y, target = sample.design.X / self.eta, sample.y.copy(), self.plugin.load()
         seed = int.from_bytes(hashlib.blake2b(y.tobytes(), digest_size=4).digest())
@@ -62,4 +75,4 @@ class ExternalEstimator(PluginComponent, Estimator):
         coef = finite_array("the returned coef", answer[0] if paired else answer, 1)
         if len(coef) != X.shape[1]:
             raise FitError(f"it returned {len(coef)} coefficients for {X.shape[1]} columns.")
-        return Fit(coef / self.eta, float(answer[1]) if paired else 0.0, solver=self.label)
+        return Estimate(Fit(coef / self.eta, float(answer[1]) if paired else 0.0, solver=self.label))

@@ -1,27 +1,21 @@
-from collections.abc import Sequence
-from typing import Any, Self
-
 from pydantic import Field
 
 from .. import theory
-from ..datasets.sample import Sample
-from ..parameters import NonNegative
-from ..solvers.fit import Fit
-from .base import Estimator
+from ..fitting import methods
+from .regularised import Penalty, Regularised
 
 
-class Ridge(Estimator):
+class Ridge(Regularised):
     """Minimises the mean squared error + penalty·‖β‖₂², Eq. (34)."""
 
     name = "ridge"
+    strength_power = 2
 
-    penalty: NonNegative = Field(description="scikit-learn's `alpha` divided by n.")
+    penalty: Penalty = Field(description="scikit-learn's `alpha` divided by n. `cv` chooses it on each draw, by five folds.")
 
-    def unscaled(self, eta: float) -> Self:
-        return self.model_copy(update={"penalty": self.penalty * eta**2})
-
-    def fit(self, sample: Sample, companions: Sequence[Any]) -> Fit:
-        return Fit(sample.ridge(self.penalty))
+    @property
+    def method(self) -> methods.Ridge:
+        return methods.Ridge()
 
     def limit(self, population: theory.Population, n: int) -> theory.Limit:
-        return theory.ridge(population, n, self.penalty)
+        return theory.ridge(population, n, self.given_strength)

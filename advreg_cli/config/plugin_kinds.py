@@ -1,0 +1,108 @@
+"""The user's own data models, estimators and measures, as a config names them."""
+
+import inspect
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ..datasets.plugin import ExternalData
+from ..errors import InputError
+from ..formulas import Formula, has_operator
+from ..parameters import Component
+from ..plugins import Plugin, PythonObject, read_argument
+from ..plugins.plugin import LoadedModule
+from ..sweep_estimators.plugin import ExternalEstimator
+from .document import Document, KeyPath
+from .grid import Kind, entries
+from .kinds import built_in_kind
+from .validation import shown
+
+
+def names_a_plugin(name: str, tag: str) -> bool:
+    """Whether the value of `model` or `name`, as `tag` says, is meant as the user's own code."""
+    return isinstance(name, PythonObject) or ".py:" in name or (tag == "name" and "." in name)
+
+
+class PluginFinder:
+    """Finds the plug-ins of one config, and runs each of its files once. It adds to `notes` what cannot be cached."""
+
+    def __init__(self, document: Document, notes: list[str]) -> None:
+        self.document, self.notes = document, notes
+        self._modules: dict[str, LoadedModule] = {}
+        self._plugins: dict[str, Plugin] = {}
+
+    def find(self, path: KeyPath, name: str) -> Plugin:
+        """The loaded plug-in, or an error that names its place in the config."""
+        if name in self._plugins:
+            return self._plugins[name]
+        try:
+            if name.endswith(".py"):
+                raise InputError(f"name a function in the file, as in {name}:my_function")
+            plugin = self._plugins[name] = Plugin.find(name, self.document.folder, self._modules)
+            plugin.signature()
+        except ValueError as error:
+            raise self.document.error(path, *map(str, error.args[:2])) from None
+        if plugin.untraceable:
+            self.notes.append(f"{plugin.name} is not cached: {plugin.untraceable}")
+        return plugin
+
+    def measures(self, given: object) -> tuple[Plugin, ...]:
+        """The functions that `measure` names."""
+        if given is None:
+            return ()
+        measures = []
+        for place, name in entries(self.document, ("measure",), given):
+            if not isinstance(name, str) or not names_a_plugin(name, "name"):
+                raise self.document.error(place, f"expected a function, as in mine.py:f, found {shown(name)}")
+            plugin = self.find(place, name)
+            try:
+                inspect.signature(plugin.load()).bind("coef", "beta", "X", "y")
+            except TypeError:
+                problem = f"{plugin.name} must take the four arguments coef, beta, X and y"
+                raise self.document.error(place, problem) from None
+            measures.append(plugin)
+        return tuple(dict.fromkeys(measures))
+
+    def kind(self, path: KeyPath, tag: str, name: str, context: Mapping[str, object]) -> Kind[Component]:
+        """Its keys are those of every data model or estimator, and the parameters of the user's code."""
+        plugin = self.find((*path, tag), name)
+        has_fit = hasattr(plugin.load(), "fit")
+        if inspect.isclass(plugin.load()) and not has_fit:
+            raise self.document.error(path, f"{plugin.name} has no fit method")
+        # The first parameters of a function are (rng, n, m) or (X, y).
+        model, inputs = (ExternalData, 3) if tag == "model" else (ExternalEstimator, 2)
+        base: Kind[Component] = built_in_kind(self.document, path, model, context)
+        parameters = list(plugin.signature().values())[0 if has_fit else inputs :]
+        own = {
+            parameter.name: parameter
+            for parameter in parameters
+            if parameter.name != "rng"
+            and (parameter.name not in base.keys or parameter.name == "label")
+            and parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+        }
+
+        def build(values: dict[str, Any]) -> Component:
+            for key, parameter in own.items():
+                if parameter.default is parameter.empty and key not in values:
+                    raise self.document.error((*path, key), f"{plugin.name} requires this key")
+            arguments = {key: read_argument(values.pop(key), own[key]) for key in own if key in values}
+            return base.build(values | {"plugin": plugin, "arguments": arguments})
+
+        def is_formula(key: str, text: str, names: Collection[str]) -> bool:
+            return tag == "name" and key in own and _is_formula(own[key], text, names)
+
+        keys = list(dict.fromkeys([*base.keys, *own]))
+        unswept = [key for key in base.unswept_keys if key not in own]
+        return replace(base, keys=keys, build=build, is_formula=is_formula, unswept_keys=unswept)
+
+
+def _is_formula(parameter: inspect.Parameter, text: str, names: Collection[str]) -> bool:
+    """A plug-in declares no types, so its default has to tell `1 / n` from a word such as `l-bfgs`."""
+    if type(parameter.default) in (int, float):
+        return text.strip() in names or has_operator(text)
+    if isinstance(parameter.default, str) and not has_operator(text):
+        return False
+    with suppress(InputError):
+        return bool(Formula(text).require_names(names).names)
+    return False
