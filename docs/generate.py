@@ -7,8 +7,8 @@ import yaml
 from PIL import Image
 
 from advreg_cli.config.bundled import bundled_configs
-from advreg_cli.config.schema import config_schema
 from advreg_cli.config.kinds import data_models, estimators
+from advreg_cli.config.schema import config_schema
 from advreg_cli.results.quantities import DERIVED
 
 DOCS = Path(__file__).parent

@@ -97,7 +97,16 @@ def load_experiment(given: str | Path | Mapping[str, Any], overrides: Sequence[s
     if measures:
         resolved["measure"] = [measure.name for measure in measures]
     resolved |= {"also": variations} | presentation
-    return Experiment(opened.name, config.seed, sweeps, measures, _json_ready(resolved), sections.notes, opened.origin, catalogue.awaited)
+    return Experiment(
+        opened.name,
+        config.seed,
+        sweeps,
+        measures,
+        _json_ready(resolved),
+        sections.notes,
+        opened.origin,
+        catalogue.awaited,
+    )
 
 
 def _settings(document: Document, path: KeyPath, given: object, model: type[V]) -> V:

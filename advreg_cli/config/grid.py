@@ -173,7 +173,9 @@ class Grid(Generic[T]):
 
     def longest_texts(self) -> dict[str, int]:
         """For each key, the number of characters in its longest value."""
-        return {key: self.axes[key].longest_text if key in self.axes else len(str(self.given[key])) for key in self.given}
+        return {
+            key: self.axes[key].longest_text if key in self.axes else len(str(self.given[key])) for key in self.given
+        }
 
     def points(self, names: Collection[str] = ()) -> Iterator[Point[T]]:
         """`names` are the keys of the data points, which formulas may use."""

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ..datasets.base import DataModel
 from ..errors import InputError
 from ..formulas import Formula
-from ..parameters import Component
 from ..sweep_estimators.base import Estimator
 from .document import Document, KeyPath
 from .grid import Grid, Point
@@ -55,7 +54,9 @@ class Sweep:
 
 def attacks_on(estimator: Estimator, attacks: Iterable[Attack]) -> tuple[tuple[float, float], ...]:
     """(p, δ) of each attack, with the estimator's own radius in place of `train`."""
-    return tuple((attack.p, estimator.training_radius if attack.delta == "train" else attack.delta) for attack in attacks)
+    return tuple(
+        (attack.p, estimator.training_radius if attack.delta == "train" else attack.delta) for attack in attacks
+    )
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,12 @@ class SweepGrids:
             attacks = Options([[NO_ATTACK]] * len(data))
         sweep = Sweep(data, estimators, attacks, self.realizations)
         self._check(sweep)
-        sections = {"data": data_entries, "estimator": estimator_entries, "attack": attack_entries or ["none"]}
-        return sweep, {"realizations": self.realizations} | {key: _one_or_list(found) for key, found in sections.items()}
+        return sweep, {
+            "realizations": self.realizations,
+            "data": _one_or_list(data_entries),
+            "estimator": _one_or_list(estimator_entries),
+            "attack": _one_or_list(attack_entries) if self.attacks else "none",
+        }
 
     def _data_points(self, idle_keys: IdleKeys) -> tuple[list[DataModel], list[Entry]]:
         distinct: dict[str, DataModel] = {}
@@ -130,7 +135,8 @@ def check_sizes(sweeps: Sequence[SweepGrids]) -> None:
         cases += own_cases + attacks
         fits += own_cases * max(sweep.realizations, 1)
         rows += own_cases * max(sweep.realizations, 1) * attacks
-        for grid in (*sweep.data, *sweep.estimators, *sweep.attacks):
+        grids: list[Grid[Any]] = [*sweep.data, *sweep.estimators, *sweep.attacks]
+        for grid in grids:
             for key, length in grid.longest_texts().items():
                 longest[key] = max(longest.get(key, 0), length)
     check_table_size(sweeps[0].document, cases=cases, fits=fits, rows=rows, characters=sum(longest.values()))

@@ -41,7 +41,7 @@ def assemble_results(plan: Plan, index: int) -> tuple[dict[str, Column], dict[st
         if declarations.setdefault(column.name, column) is not column:
             raise InputError(f"two columns would be named {column.name!r}.", "Choose another name in your own code.")
     notes = {line for slot in plan.slots_of(index) for note in slot.notes for line in note.splitlines()}
-    record = {
+    record: dict[str, object] = {
         "columns": stored_form(declarations),
         "failures": list(dict.fromkeys(text for sweep, own_cases in sweeps for text in _failures(sweep, own_cases))),
         "notes": sorted(notes) + list(_unreported(experiment, declarations)),

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-import numpy as np
-
 from ..errors import InputError
 from ..memory import bytes_text
 from ..process_pool import LocalPool

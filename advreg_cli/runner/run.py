@@ -10,8 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from ..config.experiment import Experiment
-from ..parameters import Component
-from ..parsing import number_text
 from ..process_pool import LocalPool
 from ..progress import progress_bar
 from ..results.keeping import save_results

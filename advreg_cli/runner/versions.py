@@ -9,7 +9,7 @@ from ..fingerprint import source_digest
 
 @cache
 def fitting_version() -> str:
-    """Changes with any code that can change a fit or its measurements, and with numpy, which owns the random streams."""
+    """Changes with any code behind a fit or its measurements, and with numpy, which owns the random streams."""
     digest = source_digest(
         *("attacks.py", "formulas.py", "input_checks.py"),
         *("datasets/**/*.py", "sweep_estimators/*.py", "fitting/**/*.py", "solvers/**/*.py"),

@@ -1,6 +1,3 @@
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 
 from .. import theory

@@ -1,12 +1,8 @@
-from collections.abc import Sequence
-from typing import Any
-
 from .. import theory
 from ..datasets.sample import Sample
-from ..solvers.fit import Fit
 from ..fitting.methods import Lasso
-from .regularised import training_set
 from .base import Estimate, Estimator
+from .regularised import training_set
 
 
 class MinL1Norm(Estimator):

@@ -1,6 +1,3 @@
-from collections.abc import Sequence
-from typing import Any
-
 from .. import theory
 from ..datasets.sample import Sample
 from ..solvers.fit import Fit

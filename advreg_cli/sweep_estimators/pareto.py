@@ -1,5 +1,4 @@
-from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 from pydantic import Field
 

@@ -3,7 +3,6 @@
 import hashlib
 import inspect
 import math
-from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np

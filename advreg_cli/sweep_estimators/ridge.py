@@ -11,7 +11,9 @@ class Ridge(Regularised):
     name = "ridge"
     strength_power = 2
 
-    penalty: Penalty = Field(description="scikit-learn's `alpha` divided by n. `cv` chooses it on each draw, by five folds.")
+    penalty: Penalty = Field(
+        description="scikit-learn's `alpha` divided by n. `cv` chooses it on each draw, by five folds."
+    )
 
     @property
     def method(self) -> methods.Ridge:
