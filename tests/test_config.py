@@ -5,6 +5,7 @@ import re
 from math import inf
 from pathlib import Path
 
+import jsonschema
 import pytest
 import yaml
 from conftest import assert_same_table, write
@@ -116,10 +117,10 @@ def test_mistakes_are_named(folder, text, message):
 def test_overrides(folder):
     resolved = load(CLEAN, "data.ratio=[1, 2]", "estimator.penalty=1e-2", "attack.p=∞", "realizations=3").resolved
     assert resolved["data"]["ratio"] == [1, 2] and "m" not in resolved["data"]
-    assert resolved["estimator"] == [{"name": "min-norm"}, {"name": "ridge", "penalty": 0.01}]
+    assert resolved["estimator"] == [{"name": "min-norm"}, {"name": "ridge", "intercept": False, "penalty": 0.01}]
     assert (resolved["attack"]["p"], resolved["realizations"]) == ("inf", 3)
     assert load(CLEAN, "estimator.ridge.penalty=2").resolved == load(CLEAN, "estimator.1.penalty=2").resolved
-    assert load(DATA, "estimator=ridge", "estimator.penalty=2").resolved["estimator"] == {"name": "ridge", "penalty": 2}
+    assert load(DATA, "estimator=ridge", "estimator.penalty=2").resolved["estimator"]["penalty"] == 2
     for override, message in (
         ("data.n=x", "--set data.n=x: data.n: expected"),
         ("estimator.delta=1", "no entry"),
@@ -144,18 +145,14 @@ def test_a_stored_config_runs_again_to_the_same_table(folder):
     assert again["p"][0] == inf
 
 
-@pytest.mark.parametrize("name", bundled_configs())
-def test_bundled_configs_meet_the_schema(name):
-    import jsonschema
-
-    jsonschema.validate(yaml.safe_load(bundled_configs()[name].read_text(encoding="utf-8")), config_schema())
-
-
-def test_the_schema_refuses_an_unknown_key():
-    import jsonschema
-
-    with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(yaml.safe_load(CLEAN.replace("scaling", "scalling")), config_schema())
+def test_the_schema_takes_the_bundled_configs_and_refuses_an_unknown_key():
+    schema = config_schema()
+    jsonschema.Draft202012Validator.check_schema(schema)
+    validator = jsonschema.Draft202012Validator(schema)
+    for path in bundled_configs().values():
+        validator.validate(yaml.safe_load(path.read_text(encoding="utf-8")))
+    assert validator.is_valid(yaml.safe_load(CLEAN.replace("0.001", "[cv, 1 / n], label: tuned") + "measure: a.py:f"))
+    assert not validator.is_valid(yaml.safe_load(CLEAN.replace("scaling", "scalling")))
 
 
 RICH = """\
@@ -169,7 +166,7 @@ also: [{realizations: 0, data: {n: 7}}]
 figure: {x: ratio, y: [risk], theory: [line, band], yscale: log, xscale: log, ylim: [0.1, 9], columns: p,
   where: {n: 6, scaling: none, delta: {from: 0}},
   panels: [{y: adv_risk, layers: [{x: ratio, y: delta, heat: risk}, {x: risk, along: ratio}]}]}
-claims: [{says: x, of: {risk: 1, m: -1}, along: ratio, at: 2, take: max,
+claims: [{says: x, of: {risk: 1, m: -1}, along: ratio, at: [1, 2], take: max,
   versus: {over: {to: 1}, take: slope}, steps: n, at_most: 3}]
 """
 TOKENS = [

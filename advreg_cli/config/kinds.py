@@ -38,6 +38,12 @@ def estimators() -> dict[str, type[Estimator]]:
     return components_in("advreg_cli.sweep_estimators", Estimator)
 
 
+def unswept_keys(model: type[Settings]) -> list[str]:
+    """The keys whose one value is a list of names, and the estimator's label."""
+    lists = [key for key, field in model.model_fields.items() if typing.get_origin(field.annotation) is tuple]
+    return [*lists, "label"]
+
+
 def built_in_kind(document: Document, path: KeyPath, model: type[S], context: Mapping[str, object]) -> Kind[S]:
     """The kind for the entry at `path`. `context` goes to the model's validators."""
     types = {field.alias or key: field.annotation for key, field in model.model_fields.items()}
@@ -53,5 +59,5 @@ def built_in_kind(document: Document, path: KeyPath, model: type[S], context: Ma
         lambda values: validate(document, path, model, values, context),
         is_formula,
         whole_keys=[key for key in types if types[key] is int],
-        unswept_keys=[key for key in types if types[key] == tuple[str, ...] or key == "label"],
+        unswept_keys=unswept_keys(model),
     )

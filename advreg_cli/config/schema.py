@@ -10,75 +10,90 @@ from .claims import Claim
 from .experiment import Config, Variation
 from .figure import Figure
 from .grid import Range
-from .kinds import Attack, data_models, estimators
+from .kinds import Attack, data_models, estimators, unswept_keys
+from .validation import keys_of
 
-TEXT = {"type": "string"}
-# Keys that also take a shorter spelling than the validated type.
-ONE_OR_MANY = ("y", "theory", "at", "over", "drop", "encode")
+# A piece of JSON Schema.
+Shape = dict[str, Any]
+
+TEXT, NUMBER = {"type": "string"}, {"type": "number"}
+# Keys that may be typed in a form that their validated type does not show.
+OTHER_FORMS: dict[str, Shape] = {"of": {"type": "object"}, "over": TEXT}
+# pydantic's names for bounds, and JSON Schema's.
+BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 
 
-def config_schema() -> dict[str, Any]:
+def config_schema() -> Shape:
+    """The JSON Schema that editors use to complete and check a config."""
     swept: list[type[Settings]] = [*data_models().values(), *estimators().values(), Attack]
     models: list[type[Settings]] = [Config, Variation, Figure, Claim, Range, *swept]
     definitions = models_json_schema([(model, "validation") for model in models])[1]["$defs"]
+    swept_keys = {model.__name__: set(keys_of(model)) - set(unswept_keys(model)) for model in swept}
     for name, definition in definitions.items():
-        for key, field in definition["properties"].items():
-            definition["properties"][key] = _as_written(key, field, name in {model.__name__ for model in swept})
+        for key, field in definition.get("properties", {}).items():
+            definition["properties"][key] = _as_written(key, field, key in swept_keys.get(name, ()))
+
     sections = {
         "data": _choice(definitions, "model", data_models()),
         "estimator": _choice(definitions, "name", estimators()),
         "attack": _one_or_many({"anyOf": [_reference("Attack"), {"const": "none"}]}),
     }
-    top = sections | {
+    top = {
+        "measure": _one_or_many(TEXT),
         "figure": _reference("Figure"),
         "claims": {"type": "array", "items": _reference("Claim")},
         "also": {"type": "array", "items": _reference("Variation")},
     }
-    for name, replacements in (("Config", top), ("Variation", sections | {"data": {}})):
-        for key, shape in replacements.items():
-            definitions[name]["properties"][key] = shape | {
-                "description": definitions[name]["properties"][key]["description"]
-            }
+    # In `also`, `data` may hold any part of a data model's keys.
+    for name, shapes in (("Config", sections | top), ("Variation", sections | {"data": {}})):
+        properties = definitions[name]["properties"]
+        for key, shape in shapes.items():
+            properties[key] = shape | {"description": properties[key]["description"]}
     root = definitions.pop("Config") | {"title": "advreg config", "required": ["data"]}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": definitions}
 
 
-def _reference(name: str) -> dict[str, Any]:
+def _reference(name: str) -> Shape:
     return {"$ref": f"#/$defs/{name}"}
 
 
-def _one_or_many(shape: dict[str, Any]) -> dict[str, Any]:
+def _one_or_many(shape: Shape) -> Shape:
     return {"anyOf": [shape, {"type": "array", "items": shape}]}
 
 
-def _as_written(key: str, field: dict[str, Any], swept: bool) -> dict[str, Any]:
+def _as_written(key: str, field: Shape, is_swept: bool) -> Shape:
     """A field's validated type, widened to what may be typed."""
-    field.pop("title", None)
-    notes = {word: field.pop(word) for word in ("description", "default") if word in field}
+    notes = {word: field[word] for word in ("description", "default") if word in field}
     default = notes.get("default")
-    if default is None or str(default) in ("nan", "inf", "-inf") or (key in ("n", "m") and default == 0):
+    is_placeholder = default is None or str(default) in ("nan", "inf", "-inf") or (key in ("n", "m") and default == 0)
+    if is_placeholder:
         notes.pop("default", None)
-    for pydantic_word, word in (
-        ("ge", "minimum"),
-        ("gt", "exclusiveMinimum"),
-        ("le", "maximum"),
-        ("lt", "exclusiveMaximum"),
-    ):
-        if pydantic_word in field:
-            field[word] = field.pop(pydantic_word)
     if key == "where":
         return {"type": "object"} | notes
-    shapes = [field, field["items"]] if key in ONE_OR_MANY else [field]
-    if field.get("type") in ("number", "integer") or key in ("of", "over"):
-        shapes.append(TEXT)  # YAML readers take 1e-3 and inf for text
-    if key == "scaling":
-        shapes.append({"type": "number"})
-    if swept and key not in ONE_OR_MANY:
+    shapes = _forms(
+        {BOUNDS.get(word, word): field[word] for word in field if word not in ("title", "description", "default")}
+    )
+    if key in OTHER_FORMS:
+        shapes.append(OTHER_FORMS[key])
+    if is_swept:
         return _one_or_many({"anyOf": [*shapes, _reference("Range")]}) | notes
-    return (field if len(shapes) == 1 else {"anyOf": shapes}) | notes
+    return {"anyOf": shapes} | notes
 
 
-def _choice(definitions: dict[str, Any], tag: str, kinds: Mapping[str, type[Component]]) -> dict[str, Any]:
+def _forms(shape: Shape) -> list[Shape]:
+    """The ways to type a value of this shape."""
+    if "anyOf" in shape:
+        return [form for alternative in shape["anyOf"] for form in _forms(alternative)]
+    if "items" in shape:  # One item stands for a list of one.
+        return [shape, shape["items"]]
+    if shape.get("type") in ("number", "integer"):  # A formula is text, and YAML readers take 1e-3 and inf for text.
+        return [shape, TEXT]
+    if shape.get("type") == "string" and "enum" not in shape:
+        return [shape, NUMBER]
+    return [shape]
+
+
+def _choice(definitions: Shape, tag: str, kinds: Mapping[str, type[Component]]) -> Shape:
     for name, kind in kinds.items():
         definition = definitions[kind.__name__]
         definition["properties"] = {tag: {"const": name}} | definition["properties"]
