@@ -13,6 +13,9 @@ from advreg_cli.results.curves import Rows
 from advreg_cli.runner import plan
 from advreg_cli.runner.run import Run
 
+# A failed fit warns, and would otherwise pass for equal as NaN.
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
 SPARSE = {"model": "isotropic", "n": 30, "m": 12, "beta": "sparse", "nonzeros": 3, "sigma2": 0.1}
 
 
