@@ -31,8 +31,6 @@ def predict(job: Job, null_risk: float) -> tuple[list[float], str]:
     """The job's values in theory, and a line for each reason why some of them are NaN."""
     values = dict.fromkeys(COMMON_VALUES, math.nan) | {"null_risk": null_risk}
     try:
-        if job.data.n == 1:  # The theory reads n = 1 as the limit itself, with every size counted per row.
-            raise NoTheory("one training row is too few for a large-size limit")
         limit = job.estimator.predict(job.data)
     except Exception as error:  # One formula that breaks down must not end the sweep.
         padding = [math.nan] * (job.width - len(values))

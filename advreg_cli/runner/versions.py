@@ -13,6 +13,7 @@ def fitting_version() -> str:
     digest = source_digest(
         *("attacks.py", "formulas.py", "input_checks.py"),
         *("datasets/**/*.py", "sweep_estimators/*.py", "fitting/**/*.py", "solvers/**/*.py"),
+        *("theory/relu_features.py", "theory/covariance_checks.py"),  # Draws use these parts of the theory.
         *("runner/jobs.py", "runner/measuring.py", "runner/worker.py"),
     )
     return f"{digest} numpy {np.__version__}"

@@ -69,10 +69,10 @@ class Adversarial(Regularised):
 
     def predict(self, data: DataModel) -> theory.Limit:
         self.require_given_strength()
-        population, radius = data.population(), float(self.delta)
+        population, n, radius = data.population(), self.rows_in_theory(data), float(self.delta)
         if self.unit != "absolute":
             if self.p != 2:
                 raise theory.NoTheory("the borders of the regimes are known for p = 2")
             border = theory.zero_radius if self.unit == "zero" else theory.interpolation_radius
-            radius *= border(population, data.n)
-        return theory.adversarial(population, data.n, self.p, radius)
+            radius *= border(population, n)
+        return theory.adversarial(population, n, self.p, radius)

@@ -56,6 +56,11 @@ class Estimator(Component):
         """Whether an estimate takes many fits, of several copies of the data."""
         return False
 
+    @property
+    def fitted_intercepts(self) -> int:
+        """1 if it fits an intercept, which uses up the freedom of one training row."""
+        return 0
+
     def unscaled(self, eta: float) -> Self:
         """The estimator whose fit of X, times η, is this one's fit of X/η."""
         return self
@@ -73,7 +78,14 @@ class Estimator(Component):
         """The theory of this estimator on that data. Raises NoTheory where there is none."""
         if not data.attacks_features:
             raise NoTheory(f"on {data.name} data there is theory for adversarial training only")
-        return self.limit(data.population(), data.n)
+        return self.limit(data.population(), self.rows_in_theory(data))
+
+    def rows_in_theory(self, data: DataModel) -> int:
+        """The n to ask the theory about."""
+        rows = data.n - self.fitted_intercepts
+        if rows <= 1:  # The theory reads n = 1 as the limit itself, with every size counted per row.
+            raise NoTheory("there are too few training rows for a large-size limit")
+        return rows
 
     def limit(self, population: Population, n: int) -> Limit:
         raise NoTheory(f"there is no theory for the estimator {self.label}")

@@ -49,6 +49,10 @@ class Regularised(Estimator):
     def cross_validates(self) -> bool:
         return self.setting == "cv"
 
+    @property
+    def fitted_intercepts(self) -> int:
+        return int(self.intercept)
+
     def unscaled(self, eta: float) -> Self:
         if eta == 1 or math.isnan(self.given_strength):  # A strength that each draw sets follows the scale by itself.
             return self
