@@ -12,8 +12,9 @@ from ..tables.study import Study
 from ..tables.threat import Units
 from .output import print_table
 
-# A list of coefficients has at most this many lines.
-LONGEST_LIST = 30
+# Up to this many coefficients, all are listed. Of more, the non-zero ones are, up to LONGEST_LIST.
+SHORT_MODEL = 30
+LONGEST_LIST = 60
 
 
 class FitReport:
@@ -78,7 +79,7 @@ class FitReport:
     def _print_coefficients(self) -> None:
         """A short model in the table's order. A long one by size of effect, without its zeros."""
         model, labels = self.model, self._coefficient_labels()
-        is_long = len(labels) > LONGEST_LIST
+        is_long = len(labels) > SHORT_MODEL
         shown = list(labels)
         if is_long:
             effects = np.abs(model.coef) * self.study.deviations
@@ -94,10 +95,11 @@ class FitReport:
             texts = [f"{moves[feature]:.4g}" if self.study.movable[feature] else "fixed" for feature in shown]
             columns["can move by"] = [*texts, ""]
         print_table([list(columns), *zip(*columns.values(), strict=True)])
-        if hidden := len(labels) - len(shown):
-            smaller = np.count_nonzero(model.coef) - len(shown)
-            counts = f"{hidden - smaller:,} are 0, and {smaller:,} have smaller effects" if smaller else "all are 0"
-            print(f"Of the other {hidden:,} coefficients, {counts}. --json lists them.")
+        if is_long:
+            used = int(np.count_nonzero(model.coef))
+            rest = {"with a smaller effect": used - len(shown), "of 0": len(labels) - used}
+            if counts := [f"{count:,} coefficient(s) {kind}" for kind, count in rest.items() if count]:
+                print(f"Not shown: {' and '.join(counts)}. --json lists them all.")
 
     def _coefficient_labels(self) -> dict[int, str]:
         """The name of each feature, except the baseline categories that others are measured against."""

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, ValidationInfo
 
 from ..array_types import Mask, Matrix, Vector
 from ..attacks import dual_exponent, norm
@@ -61,7 +61,7 @@ class RowsModel(DataModel):
         """The columns that an attack can move."""
         return np.ones(self.shape()[1], dtype=bool)
 
-    def sizes(self) -> dict[str, Any]:
+    def worked_out(self, info: ValidationInfo) -> dict[str, object]:
         length, width = self.shape()
         n = self.n or max(1, length * 4 // 5)
         if n >= length:
@@ -70,9 +70,7 @@ class RowsModel(DataModel):
         features = self.features
         if features == "auto":
             features = "fourier" if is_sized else "columns"
-        m = width
-        if is_sized or features == "fourier":
-            m = DataModel.sizes(self.model_copy(update={"n": n}))["m"]
+        m = self.number_of_features(n) if is_sized or features == "fourier" else width
         if features == "columns" and m > width:
             raise ValueError(f"m = {m} is more than the {width} columns; features: fourier allows any m")
         return {"n": n, "m": m, "features": features}

@@ -5,7 +5,9 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo
+import numpy as np
+from pydantic import BeforeValidator, Field, InstanceOf, ValidationInfo
+from pydantic.json_schema import SkipJsonSchema
 
 from ..array_types import Mask, Matrix, Vector
 from ..errors import InputError
@@ -28,6 +30,9 @@ class _Content:
     digest: str
 
 
+_NOT_READ_YET = _Content(np.empty((0, 0)), np.empty(0), np.empty(0, dtype=bool), "")
+
+
 class Table(RowsModel):
     """Your own table, in any format that `advreg fit` reads, over repeated splits into training and test rows.
     Its columns are read as `fit` reads them, and an attack leaves categories alone."""
@@ -48,22 +53,23 @@ class Table(RowsModel):
     encoding: str = Field("utf-8", description="The encoding of a text file.")
     sheet: str = Field("", description="The sheet of a workbook.")
 
-    _content: _Content = PrivateAttr()
+    content: SkipJsonSchema[InstanceOf[_Content]] = Field(_NOT_READ_YET, exclude=True)
 
-    def prepare(self, info: ValidationInfo) -> None:
-        """Reads the file, once for all the points of a sweep."""
+    def worked_out(self, info: ValidationInfo) -> dict[str, object]:
+        """Reads the file, once for all the points of a sweep, since the sizes follow from it."""
         assert info.context is not None
         loaded, source = info.context["tables"], (info.context["folder"] / self.path, self.target, self._options())
         if source not in loaded:
             loaded[source], notes = _read(*source)
             info.context["notes"] += notes
-        self._content = loaded[source]
+        read = {"content": loaded[source]}
+        return RowsModel.worked_out(self.model_copy(update=read), info) | read
 
     def rows(self) -> tuple[Matrix, Vector]:
-        return self._content.X, self._content.y
+        return self.content.X, self.content.y
 
     def movable(self) -> Mask:
-        return self._content.movable
+        return self.content.movable
 
     def parameters(self) -> dict[str, Any]:
         shown = {key: value for key, value in super().parameters().items() if key not in READING_KEYS}
@@ -73,7 +79,7 @@ class Table(RowsModel):
         return shown | {"reading": "; ".join(changed)}
 
     def identity(self) -> dict[str, Any]:
-        return super().identity() | {"path": self._content.digest, "target": "", "reading": ""}
+        return super().identity() | {"path": self.content.digest, "target": "", "reading": ""}
 
     def _options(self) -> ReadOptions:
         return ReadOptions(**{key: getattr(self, key) for key in READING_KEYS})

@@ -35,6 +35,8 @@ class HeldOutCurve:
 def plot_path(path: Path, study: Study, model: Model, attack: float) -> None:
     """Draws the three panels for a model of `study`, with held-out rows under an attack of radius `attack`."""
     search = study.radius_search
+    if not search.strengths.any():  # No radius changes the model, so any will show that.
+        search = study.cross_validate(study.method, "Scoring held-out rows", [0.01, 0.1, 1.0])
     curve = _curve(search, attack, slice(None))
     validation, index = study.validation_at(model.delta)
     chosen = _curve(validation, attack, slice(index, index + 1))
@@ -48,7 +50,7 @@ def plot_path(path: Path, study: Study, model: Model, attack: float) -> None:
         top, bottom = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
         error_axes, trade_off_axes = top.subplots(1, 2)
         _draw_errors(error_axes, curve, search.mean_alone, model.delta, attack if study.movable.any() else None)
-        _draw_trade_off(trade_off_axes, curve, chosen, attack)
+        _draw_trade_off(trade_off_axes, curve, chosen)
         _draw_coefficients(bottom.subplots(), radii, coefs * study.deviations, model, model.coef * study.deviations)
         save_figure(figure, [path])
 
@@ -73,14 +75,14 @@ def _draw_errors(axes: Axes, curve: HeldOutCurve, mean_alone: float, delta: floa
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
 
 
-def _draw_trade_off(axes: Axes, curve: HeldOutCurve, chosen: HeldOutCurve, attack: float) -> None:
+def _draw_trade_off(axes: Axes, curve: HeldOutCurve, chosen: HeldOutCurve) -> None:
     axes.plot(curve.risk, curve.adv_risk, ".-", color=PALETTE[1], label="one point for each radius")
     axes.plot(chosen.risk, chosen.adv_risk, "o", color="0.2", fillstyle="none", markersize=9, label="this model")
     axes.set(
         xscale="log" if _spans_decades(curve.risk) else "linear",
         yscale="log" if _spans_decades(curve.adv_risk) else "linear",
         xlabel="error with no attack",
-        ylabel=f"error under an attack of radius {attack:.3g}",
+        ylabel="error under attack",
         title="(b) what robustness costs in accuracy",
     )
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
@@ -96,11 +98,11 @@ def _draw_coefficients(axes: Axes, radii: Vector, effects: Matrix, model: Model,
 
     features = model.features
     for column, color in zip(named, PALETTE, strict=False):
-        # The space keeps a name that starts with an underscore in the legend.
-        axes.plot(radii, effects[:, column], color=color, label=f" {plain(_shortened(features[column]))}")
+        # A space of no width keeps a name that starts with an underscore in the legend.
+        axes.plot(radii, effects[:, column], color=color, label=f"\u200b{plain(_shortened(features[column]))}")
     if len(others):
         lines = [np.column_stack([radii, effects[:, column]]) for column in others]
-        label = f" {np.count_nonzero(peaks):,} more"
+        label = f"{np.count_nonzero(peaks):,} more"
         axes.add_collection(LineCollection(lines, colors="0.8", linewidths=0.6, zorder=1, label=label))
     _mark_radius(axes, model.delta)
     axes.set(
@@ -114,7 +116,7 @@ def _draw_coefficients(axes: Axes, radii: Vector, effects: Matrix, model: Model,
 
 
 def _mark_radius(axes: Axes, delta: float) -> None:
-    label = rf" this model, $\delta$ = {delta:.3g}"
+    label = rf"this model, $\delta$ = {delta:.3g}"
     if delta > 0:
         axes.axvline(delta, color="0.2", linestyle="--", linewidth=0.8, label=label)
     else:  # A logarithmic axis has no place for 0.
