@@ -46,7 +46,7 @@ def test_the_same_small_radius_has_a_limit_at_a_large_enough_n():
 @pytest.mark.parametrize(
     ("ask", "reason"),
     [
-        (lambda: theory.ridge(theory.isotropic(50), 2, 0.1), "tiny n"),
+        (lambda: theory.ridge(theory.isotropic(50), 2, 0.1), "tiny an n"),
         (lambda: theory.ridge(theory.gaussian(np.exp(-FEATURES / 2)), 30), "freedom"),
         (lambda: theory.ridge(theory.gaussian(FEATURES**-3, r2=200, sigma2=0.01), 100, 50), "too few directions"),
         (lambda: theory.ridge(theory.isotropic(1, r2=0), 100).coef_error, "too few directions"),

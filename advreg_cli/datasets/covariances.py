@@ -55,7 +55,7 @@ class Rotated:
     rotation: RandomRotation
 
     def correlate(self, rows: Matrix) -> Matrix:
-        # Standard normal rows look the same in any order of their columns, so they need not be shuffled.
+        # Standard normal rows look the same with any order and signs of their columns, so only the variances move.
         rows *= np.sqrt(self.variances[self.rotation.order])
         return self.rotation.turn_shuffled(rows)
 

@@ -20,21 +20,22 @@ def random_orthonormal(rows: int, columns: int, rng: np.random.Generator) -> Mat
 class RandomRotation:
     """An exactly orthogonal map of m features, whose entries look like independent normal values.
 
-    A uniformly random one takes m² numbers. This one shuffles the features, takes their cosine transform, flips signs
-    at random and takes the transform again, at O(m log m) a row. The transform is slow at lengths with large prime
-    factors, so the first covers the longest fast length from the left, and the second from the right.
+    A uniformly random one takes m² numbers. This one shuffles the features, and then twice flips their signs at random
+    and takes their cosine transform, at O(m log m) a row. The transform is slow at lengths with large prime factors, so
+    the first covers the longest fast length from the left, and the second from the right.
     """
 
     def __init__(self, m: int, rng: np.random.Generator) -> None:
-        self.order, self._signs = rng.permutation(m), rng.choice([-1.0, 1.0], m)
+        self.order = rng.permutation(m)
+        self._first_signs, self._signs = rng.choice([-1.0, 1.0], (2, m))
         self._uniform = random_orthonormal(m, m, rng) if m <= MOST_FOR_UNIFORM else None
         self._length = scipy.fft.prev_fast_len(m)
 
     def turn(self, vector: Vector) -> Vector:
-        return self.turn_shuffled(vector[self.order])
+        return self.turn_shuffled(self._first_signs * vector[self.order])
 
     def turn_shuffled(self, rows: Matrix) -> Matrix:
-        """Turn rows whose columns are in `order` already. The argument may be overwritten."""
+        """Turn rows whose columns have been shuffled and flipped once. The argument may be overwritten."""
         if self._uniform is not None:
             return rows @ self._uniform
         left, right = rows[..., : self._length], rows[..., -self._length :]
@@ -53,5 +54,5 @@ class RandomRotation:
             shuffled *= self._signs
             shuffled[: self._length] = scipy.fft.idct(shuffled[: self._length], norm="ortho")
         original = np.empty_like(shuffled)
-        original[self.order] = shuffled
+        original[self.order] = self._first_signs * shuffled
         return original

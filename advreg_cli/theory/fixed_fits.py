@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -36,6 +37,7 @@ class FixedLaw(CoefficientLaw):
 def zero_limit(population: Population, validity: Validity) -> Limit:
     """The limit of β̂ = 0."""
     risk = population.null_risk
+    validity.check_rows()
     validity.check_squares("the risk", risk, population.counts, population.variances * population.beta_variances)
     return Limit(risk, FixedLaw(lambda q: 0.0, 0.0, 0.0, population.r2), risk)
 
@@ -57,7 +59,7 @@ def equal_weights(population: Population) -> Limit:
     if population.mean_feature is None:
         raise NoTheory("on these features the risk of equal weights depends on the draw")
     m, (variance, covariance, mean_beta) = population.m, population.mean_feature
-    # No training rows are used, so any number of them gives the same checks.
-    risk = zero_limit(population, Validity(n=0)).risk + variance - 2 * covariance
+    # No training rows are used, so only the checks of β apply.
+    risk = zero_limit(population, Validity(n=math.inf)).risk + variance - 2 * covariance
     coef_error = max(population.r2 + 1 / m - 2 * mean_beta, 0.0)
     return Limit(risk, FixedLaw(lambda q: m ** (1 / q - 1), m, population.nonzeros, coef_error), risk)

@@ -35,7 +35,6 @@ def sphere_norm(m: float, q: float) -> float:
     if m <= 1:
         return 1.0
     if math.isinf(q):
-        # The largest of m values |G|, over the median length of all m.
         return min(1.0, median_of_largest(m) / math.sqrt(m))
     moment = math.gamma((q + 1) / 2) / math.sqrt(math.pi)
     return (m * moment) ** (1 / q) / float(scipy.special.poch(m / 2, q / 2)) ** (1 / q)

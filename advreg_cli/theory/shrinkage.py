@@ -129,9 +129,11 @@ class ShrunkLaw(CoefficientLaw):
 
     def norm(self, q: float) -> float:
         population, length = self.population, self.length()
-        if q == 2 or length == 0:
+        if q == 2 or length == 0 or population.m == 1:
             return length
         if isinstance(population.basis, RandomBasis):
+            if math.isinf(q):  # the other norms of a unit vector have an exact formula
+                self.validity.check_random_direction(population.m)
             return length * sphere_norm(population.m, q)
         counts, means, variances = self._coordinates()
         norm = thresholded_norm(counts, means, np.sqrt(variances), 0.0, q)
@@ -201,7 +203,7 @@ class ShrunkLaw(CoefficientLaw):
         """The ℓ∞ norm treats the coefficients as independent. Check that their correlation cannot change it much."""
         counts, m, variances = self.population.counts, self.population.m, self._level_variances()
         total = float(counts @ variances)
-        if not self.validity.is_finite or total == 0:
+        if not self.validity.applies or total == 0:
             return
         independent = 1 / float(counts @ (variances / total) ** 2)
         if math.sqrt(total / m) * (median_of_largest(m) - median_of_largest(independent)) > TOLERANCE * largest:

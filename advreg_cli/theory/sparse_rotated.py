@@ -66,6 +66,8 @@ class RotatedLaw(CoefficientLaw):
     def norm(self, q: float) -> float:
         m, (active, _, second) = self.moments.population.m, tail_moments(self.threshold)
         self.moments.validity.check_rare_terms("the norm", m * active * (1 - active), 1 - active, q)
+        if q != 2:
+            self.moments.validity.check_random_direction(m)
         deviation = self.moments.length() / math.sqrt(m * second)
         return deviation * thresholded_norm(np.array([m]), np.zeros(1), np.ones(1), self.threshold, q)
 

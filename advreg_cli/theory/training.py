@@ -168,7 +168,7 @@ def zero_radius(population: Population, n: float) -> float:
     if population.null_risk == 0:
         return 0.0
     radius, validity = _zero_radius(population, n), Validity(n)
-    validity.check_spare_rows(1.0)
+    validity.check_rows()
     random_sizes = s / n + s * s * population.beta_variances / population.null_risk
     validity.check_squares("the radius", (MEAN_ABS_NORMAL * radius) ** 2, population.counts, random_sizes, power=0.5)
     return radius

@@ -24,15 +24,26 @@ class Validity:
     n: float
 
     @property
-    def is_finite(self) -> bool:
+    def applies(self) -> bool:
         return self.n != 1
+
+    def check_rows(self) -> None:
+        """Every fit depends on ‖y‖², a χ²(n), whose median lies 2/(3n) below its mean."""
+        if self.applies and 2 / (3 * self.n) > TOLERANCE:
+            raise NoTheory("a limit does not hold at so tiny an n")
+
+    def check_random_direction(self, m: float) -> None:
+        """Normal values stand in for the entries of a random unit vector. Their median length is 1/(3m) too short."""
+        if self.applies and 1 / (3 * m) > TOLERANCE:
+            raise NoTheory("this norm is not predicted for one or two features")
 
     def check_spare_rows(self, denominator: float) -> None:
         """Check a risk of the form (noise + bias) / denominator."""
-        if self.is_finite and self.n * denominator < LEAST_SPARE_ROWS - 1e-9:
+        self.check_rows()
+        if self.applies and self.n * denominator < LEAST_SPARE_ROWS - 1e-9:
             raise NoTheory(
                 f"the fit leaves fewer than {LEAST_SPARE_ROWS} rows' worth of freedom, so it varies too much between "
-                "draws for a limit to hold (as near m = n with little regularisation, or at a tiny n)"
+                "draws for a limit to hold (as near m = n with little regularisation)"
             )
         if not denominator > 1e-14:
             raise NoTheory("at m = n the limiting risk of least squares is infinite")
@@ -43,7 +54,7 @@ class Validity:
         The median of a sum lies below its mean by about its third cumulant over six times its variance (the
         Cornish-Fisher expansion), and never by more than the mean of its random part.
         """
-        if not self.is_finite or total == 0:
+        if not self.applies or total == 0:
             return
         shares = sizes / total
         if power * shares.max() <= TOLERANCE:  # the usual case, in which the estimate below cannot fail
@@ -59,9 +70,9 @@ class Validity:
         norm of a finite order q gives the largest terms q times the weight; that of order ∞ is a median already.
         """
         order = 1 if math.isinf(q) else q
-        if self.is_finite and share > TOLERANCE and order * share > 2 * TOLERANCE * expected:
+        if self.applies and share > TOLERANCE and order * share > 2 * TOLERANCE * expected:
             raise NoTheory(f"{quantity} has too few non-zero terms, so it varies too much between draws")
 
     def is_mostly_empty(self, log_chance_of_none: float) -> bool:
         """Whether such a sum has no term at all in most draws, so that its median is exactly zero."""
-        return self.is_finite and log_chance_of_none > -math.log(2)
+        return self.applies and log_chance_of_none > -math.log(2)
