@@ -34,15 +34,15 @@ class Pool:
     ----------
     slots : int
         How many tasks can run at once.
-    largest, total : int
+    task_memory, total_memory : int
         The bytes that there are for one task, and for all together.
     is_remote : bool
         Whether even the smallest task must be sent away.
     """
 
     slots: int
-    largest: int
-    total: int
+    task_memory: int
+    total_memory: int
     is_remote = False
 
     def map(self, function: Callable[..., T], calls: Iterable[Call], at_once: int) -> Iterator[T]:
@@ -58,7 +58,7 @@ class LocalPool(Pool):
 
     def __init__(self, jobs: int | None) -> None:
         self.slots = jobs or _usable_cores()
-        self.largest, self.total = process_memory(), machine_memory()
+        self.task_memory, self.total_memory = process_memory(), machine_memory()
 
     def map(self, function: Callable[..., T], calls: Iterable[Call], at_once: int) -> Iterator[T]:
         if at_once == 1:

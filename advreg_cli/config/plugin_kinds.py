@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..datasets.plugin import ExternalData
+from ..datasets.plugin import ExternalData, gives_law
 from ..errors import InputError
 from ..formulas import Formula, has_operator
 from ..parameters import Component
@@ -67,13 +67,12 @@ class PluginFinder:
     def kind(self, path: KeyPath, tag: str, name: str, context: Mapping[str, object]) -> Kind[Component]:
         """Its keys are those of every data model or estimator, and the parameters of the user's code."""
         plugin = self.find((*path, tag), name)
-        has_fit = hasattr(plugin.load(), "fit")
-        if inspect.isclass(plugin.load()) and not has_fit:
-            raise self.document.error(path, f"{plugin.name} has no fit method")
-        # The first parameters of a function are (rng, n, m) or (X, y).
-        model, inputs = (ExternalData, 3) if tag == "model" else (ExternalEstimator, 2)
+        model = ExternalData if tag == "model" else ExternalEstimator
         base: Kind[Component] = built_in_kind(self.document, path, model, context)
-        parameters = list(plugin.signature().values())[0 if has_fit else inputs :]
+        try:
+            parameters = _data_parameters(plugin) if tag == "model" else _estimator_parameters(plugin)
+        except InputError as error:
+            raise self.document.error((*path, tag), error.message, error.hint) from None
         own = {
             parameter.name: parameter
             for parameter in parameters
@@ -82,7 +81,13 @@ class PluginFinder:
             and parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
         }
 
+        # A law may ask for n. Any other parameter with the name of one of advreg's keys would never get its value.
+        hidden = [p.name for p in parameters if p.name in base.keys and p.name not in own and p.name != "n"]
+
         def build(values: dict[str, Any]) -> Component:
+            if clash := [key for key in hidden if key in values]:
+                problem = f"this is a key of advreg's own, and would not reach the parameter of {plugin.name}"
+                raise self.document.error((*path, clash[0]), problem, "Rename that parameter.")
             for key, parameter in own.items():
                 if parameter.default is parameter.empty and key not in values:
                     raise self.document.error((*path, key), f"{plugin.name} requires this key")
@@ -97,8 +102,37 @@ class PluginFinder:
         return replace(base, keys=keys, build=build, is_formula=is_formula, unswept_keys=unswept)
 
 
+def _data_parameters(plugin: Plugin) -> list[inspect.Parameter]:
+    """The parameters of a data function, without those that advreg fills by position."""
+    if plugin.has_fit_method:
+        raise InputError(f"{plugin.name} is an estimator, and not a data model")
+    if gives_law(plugin):
+        return _after(plugin, 1, "m")
+    return _after(plugin, 3, "(rng, n, m) to give rows, or (m) to give a covariance, β and σ²")
+
+
+def _estimator_parameters(plugin: Plugin) -> list[inspect.Parameter]:
+    if plugin.has_fit_method:
+        return list(plugin.signature().values())
+    if inspect.isclass(plugin.load()):
+        raise InputError(f"{plugin.name} has no fit method")
+    return _after(plugin, 2, "X and y")
+
+
+def _after(plugin: Plugin, count: int, inputs: str) -> list[inspect.Parameter]:
+    """The parameters of a function after the first `count`, which receive `inputs`."""
+    signature = inspect.Signature(list(plugin.signature().values()))
+    try:
+        filled = signature.bind_partial(*range(count)).arguments
+    except TypeError:
+        raise InputError(f"{plugin.name} must take {inputs}") from None
+    return [parameter for name, parameter in signature.parameters.items() if name not in filled]
+
+
 def _is_formula(parameter: inspect.Parameter, text: str, names: Collection[str]) -> bool:
     """A plug-in declares no types, so its default has to tell `1 / n` from a word such as `l-bfgs`."""
+    if parameter.annotation in (str, "str"):
+        return False
     if type(parameter.default) in (int, float):
         return text.strip() in names or has_operator(text)
     if isinstance(parameter.default, str) and not has_operator(text):

@@ -21,8 +21,7 @@ class PluginComponent(Component):
         return self.plugin.name
 
     def parameters(self) -> dict[str, object]:
-        own = {key: value for key, value in super().parameters().items() if key not in ("plugin", "arguments", "eta")}
-        return own | self.arguments
+        return super().parameters() | self.arguments
 
     def identity(self) -> dict[str, object]:
         files = data_file_stamps(self.arguments.values(), self.plugin.folder)

@@ -36,10 +36,17 @@ class Plugin(ABC):
         The folder of the config.
     untraceable : str
         Why its fits cannot be cached. Empty if they can.
+    token : str
+        Shared by its copies on the workers, and by no other plug-in.
     """
+
+    # False for an object that cannot be pickled.
+    can_be_sent = True
 
     def __init__(self, name: str, folder: Path, target: object, version: str, untraceable: str) -> None:
         self.name, self.folder, self.untraceable = str(name), folder, untraceable
+        self.token = uuid.uuid4().hex
+        self.has_fit_method = hasattr(target, "fit")
         self._target = target
         self._version = uuid.uuid4().hex if untraceable else version
         self._signature: dict[str, inspect.Parameter] | None = None
@@ -79,7 +86,7 @@ class Plugin(ABC):
         """The parameters of the function or the class. For an estimator object, those of `get_params`."""
         if self._signature is None:
             target = self.load()
-            if inspect.isclass(target) or not hasattr(target, "fit"):
+            if inspect.isclass(target) or not self.has_fit_method:
                 self._signature = dict(inspect.signature(target).parameters)
             else:
                 values = target.get_params() if hasattr(target, "get_params") else {}
@@ -136,13 +143,13 @@ class ObjectPlugin(Plugin):
         except Exception as error:  # Anything can be raised by an object that will not be pickled.
             packed = Packed(b"", "", f"it refers to something that cannot be copied ({error})")
         super().__init__(name, folder, target, packed.digest, packed.untraceable)
-        self._content = packed.content
+        self._content, self.can_be_sent = packed.content, bool(packed.content)
 
     def __getstate__(self) -> dict[str, object]:
-        if not self._content:
+        if not self.can_be_sent:
             raise InputError(
                 f"{self.name} cannot be sent to a worker: {self.untraceable}.",
-                "Make that object inside the function, or run with jobs=1.",
+                "Make that object inside the function, or run without a cluster.",
             )
         return super().__getstate__()
 
@@ -175,6 +182,7 @@ def _load_module(module_name: str, folder: Path) -> LoadedModule:
 
 
 def _load_file(home: str, folder: Path) -> LoadedModule:
+    """The file may be called as a package that it imports is, so its module gets a name that no import can have."""
     path = (folder / home).absolute()
     try:
         text = path.read_bytes()
@@ -183,12 +191,13 @@ def _load_file(home: str, folder: Path) -> LoadedModule:
     sources = Sources([str(path.parent), str(folder.absolute())])
     if re.search(rb"^\s*from\s+\.", text, re.MULTILINE):
         # Relative imports work only in a module that is imported with its package.
-        root = path.parent.parent
-        while (root / "__init__.py").exists():
-            root = root.parent
-        sources.folders.insert(0, str(root))
-        return _collect(home, sources, ".".join(path.relative_to(root).with_suffix("").parts))
-    # The file may share its name with a package that it imports, so it gets a name that no import can have.
+        package = path.parent
+        while (package.parent / "__init__.py").exists():
+            package = package.parent
+        sources.folders.append(str(package.parent))
+        sources.add_package("own-package", package)
+        inner = path.relative_to(package).with_suffix("").parts
+        return _collect(home, sources, ".".join(["own-package", *inner]))
     module_name = f"{path.stem.replace('.', '-')}-file"
     sources.files[module_name] = SourceFile(path, text)
     return _collect(home, sources, module_name)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .stamps import data_file_stamps, is_compiled, locate, package_stamp, users_files
+from .stamps import data_file_stamps, is_compiled, locate, package_files, package_stamp, users_files
 
 # Calls that import a module whose name they are given as text.
 IMPORT_FUNCTIONS = {"import_module", "__import__"}
@@ -57,9 +57,16 @@ class Sources:
             return
         paths = users_files(spec)
         if paths and not any(map(is_compiled, paths.values())):
-            self.files |= {module: SourceFile(path.absolute(), path.read_bytes()) for module, path in paths.items()}
+            self._read(paths)
         else:
             self.stamps[name] = package_stamp(spec)
+
+    def add_package(self, name: str, folder: Path) -> None:
+        """Take in the files of a folder, as a package of that name."""
+        self._read({module: path for module, path in package_files(name, folder).items() if not is_compiled(path)})
+
+    def _read(self, paths: dict[str, Path]) -> None:
+        self.files |= {module: SourceFile(path.absolute(), path.read_bytes()) for module, path in paths.items()}
 
     def follow_imports(self) -> None:
         """Add all that the files import anywhere, also in functions that have not run yet."""

@@ -53,17 +53,24 @@ def users_files(spec: ModuleSpec) -> dict[str, Path]:
     if spec.submodule_search_locations is None:
         return {spec.name: Path(spec.origin)} if spec.origin and is_users_file(spec.origin) else {}
     files: dict[str, Path] = {}
-    for folder in map(Path, filter(is_users_file, spec.submodule_search_locations)):
-        for path in _code_files(folder):
-            parts = [*path.relative_to(folder).parent.parts, path.name.partition(".")[0]]
-            files.setdefault(".".join([spec.name, *parts]).removesuffix(".__init__"), path)
+    for folder in filter(is_users_file, spec.submodule_search_locations):
+        files = package_files(spec.name, Path(folder)) | files
+    return files
+
+
+def package_files(name: str, folder: Path) -> dict[str, Path]:
+    """The code files in a folder and below it, by their module names in a package of that name."""
+    files: dict[str, Path] = {}
+    for path in _code_files(folder):
+        parts = [name, *path.relative_to(folder).parent.parts, path.name.partition(".")[0]]
+        files.setdefault(".".join(parts).removesuffix(".__init__"), path)
     return files
 
 
 def _code_files(folder: Path) -> list[Path]:
     """A package comes before a module of the same name, as it does for Python."""
     entries = sorted(folder.iterdir())
-    packages = [path for path in entries if path.name.isidentifier() and path.is_dir()]
+    packages = [path for path in entries if path.name.isidentifier() and os.access(path, os.R_OK) and path.is_dir()]
     modules = [path for path in entries if path.name.partition(".")[2] == "py" or is_compiled(path)]
     return [*(file for package in packages for file in _code_files(package)), *filter(Path.is_file, modules)]
 

@@ -40,7 +40,7 @@ class ClusterPool(Pool):
             raise AdvregError(f"the cluster at {address} has no workers.", "Start some, then run again.") from None
         self._threads = sum(self.client.nthreads().values())
         self.slots = min(self._threads, jobs or self._threads)
-        self.largest, self.total = self._memory()
+        self.task_memory, self.total_memory = self._memory()
 
     def _memory(self) -> tuple[int, int]:
         """The bytes that the smallest worker has, and that all have. Workers with no limit share their machine's."""

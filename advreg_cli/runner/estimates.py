@@ -1,16 +1,22 @@
-"""What a task will cost, in time and in memory."""
+"""What a task will cost. Time sets the order and the size of batches, and memory how many tasks run at once."""
 
 from ..results.columns import THEORY
 from .jobs import Job, Task
 
 INTERPRETER_BYTES = 150_000_000
+# How many arrays of each size a task holds at its peak. A cross-validation adds its folds.
+DATA_COPIES, FOLD_COPIES, GRAM_COPIES, VECTOR_COPIES = 3, 5, 4, 60
+# Times on one core of a laptop. They need only be right within a small factor.
+SECONDS_FOR_A_DRAW, SECONDS_FOR_A_RANDOM_NUMBER, SECONDS_FOR_A_MULTIPLICATION = 5e-5, 8e-9, 1.5e-11
+SECONDS_FOR_A_PREDICTION = 2e-4
 # Five folds of thirty strengths, each of which starts warm.
 FITS_IN_A_CROSS_VALIDATION = 50
 
 
 def draw_seconds(job: Job) -> float:
-    """Rough: it sets the order and the size of batches, and the weights of the progress bar."""
-    return 5e-5 + job.data.draw_entries() * (8e-9 + 1.5e-11 * min(job.data.n, job.data.m))
+    """The time to draw the data and form its Gram matrix."""
+    for_an_entry = SECONDS_FOR_A_RANDOM_NUMBER + SECONDS_FOR_A_MULTIPLICATION * min(job.data.n, job.data.m)
+    return SECONDS_FOR_A_DRAW + job.data.draw_entries() * for_an_entry
 
 
 def _cost(job: Job) -> float:
@@ -19,12 +25,12 @@ def _cost(job: Job) -> float:
 
 
 def job_seconds(job: Job, realization: int) -> float:
-    return 2e-4 if realization == THEORY else _cost(job) * draw_seconds(job)
+    return SECONDS_FOR_A_PREDICTION if realization == THEORY else _cost(job) * draw_seconds(job)
 
 
 def task_seconds(task: Task) -> float:
     if task.realization == THEORY:
-        return 2e-4 * len(task.jobs)
+        return SECONDS_FOR_A_PREDICTION * len(task.jobs)
     return draw_seconds(task.jobs[0]) * (1 + sum(_cost(job) for job in task.jobs))
 
 
@@ -35,4 +41,6 @@ def task_bytes(task: Task) -> int:
     data = task.jobs[0].data
     entries = data.draw_entries()
     gram = min(min(data.n, data.m) ** 2, entries)
-    return INTERPRETER_BYTES + int(8 * (3 * entries + 4 * gram + 60 * min(data.n + data.m, entries / 3)))
+    vectors = min(data.n + data.m, entries / 3)
+    copies = DATA_COPIES + (FOLD_COPIES if any(job.estimator.cross_validates for job in task.jobs) else 0)
+    return INTERPRETER_BYTES + int(8 * (copies * entries + GRAM_COPIES * gram + VECTOR_COPIES * vectors))
