@@ -1,105 +1,194 @@
-"""Draws a whole figure: its panels, and legends that stay clear of the data."""
+"""Draws a whole figure, at the largest type with which everything has room."""
 
 import math
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+import matplotlib
+from matplotlib.rcsetup import cycler
 
-from ..config.stored import stored_presentation
-from ..results.curves import Rows
+from ..config.figure import Figure
+from ..config.figure_style import COLORS_KEY, Style
+from ..errors import InputError
 from ..results.store import Results
-from .labels import plain
-from .layout import lay_out
-from .panel import PanelPainter
-from .style import PALETTE, Look, looks
+from .fonts import installed, missing_characters_note
+from .layout import Cell, Layout, lay_out
+from .legend import curve_entries, explanations
+from .looks import Looks, has_one_legend, labels_of
+from .page import PageLayout
+from .panel import PanelPainter, Sign
+from .settings import figure_settings
+from .style import FONT_SIZE, FONTS, PALETTE, SETTINGS, house_style
+from .styled_figure import StyledAxes, StyledFigure
+from .text import as_unicode
+from .typesetting import Typesetter
 
-GREY = "0.35"
-PANEL_INCHES = {1: (4.9, 3.5), 2: (3.7, 2.9)}
-EXPLANATIONS: dict[str, tuple[str, dict[str, Any]]] = {
-    "line": ("prediction", {}),
-    "upper": ("asymptotic upper bound", {"linestyle": ":"}),
-    "band": ("asymptotic bounds", {"alpha": 0.2}),
-    "measured-band": ("bounds (8), measured", {"alpha": 0.2}),
-    "zero": ("exactly 0", {"marker": "o", "fillstyle": "none", "linestyle": "none", "markersize": 4.5}),
-    "outside": (
-        "off the scale",
-        {"marker": "^", "fillstyle": "none", "linestyle": "none", "markersize": 4.5},
-    ),
-}
+# Without `size`: the inches for a panel with its labels, by the number of columns.
+PANEL_INCHES = {1: (5.2, 3.5), 2: (3.7, 2.9), 3: (3.0, 2.4)}
+# With `size`: font sizes, each with the least inches that it must leave for a side of a panel.
+FONT_SIZES = {10: 2.4, 9: 1.6, 8: 0.9, 7: 0.55, 6: 0.3}
+# A figure narrower than this many inches gets twice the pixels to the inch.
+NARROW_INCHES = 4.5
+MOST_PIXELS = 150_000_000
+# Lengths in points at the default font size. They shrink and grow with the type.
+SCALED_SETTINGS = (
+    *("lines.linewidth", "lines.markersize", "axes.linewidth", "axes.labelpad", "axes.titlepad"),
+    *(f"{axis}tick.{name}" for axis in "xy" for name in ("major.size", "major.width", "major.pad")),
+    *(f"{axis}tick.{name}" for axis in "xy" for name in ("minor.size", "minor.width")),
+)
 
 
-def draw_figure(results: Results) -> Figure:
-    settings = stored_presentation(results.meta["config"], results.folder).figure
-    cells, across = lay_out(settings, Rows(results))
-    down = math.ceil(len(cells) / across)
-    label_sets = [list(dict.fromkeys(c.label for c in cell.curves if not c.layer.heat)) for cell in cells]
-    every_label = list(dict.fromkeys(label for labels in label_sets for label in labels))
-    one_legend = all(labels in (every_label, []) for labels in label_sets)
-    one_palette = len(every_label) <= len(PALETTE)
+class _Attempt(NamedTuple):
+    size: tuple[float, float]
+    font_size: float
+    least_panel_inches: float
 
-    width, height = PANEL_INCHES.get(across, (3.1, 2.5))
-    # A legend's width goes by the letters that it shows, which are about half of its markup.
-    legend_width = 0.9 + 0.045 * min(max(map(len, [*every_label, "asymptotic upper bound"])), 90)
-    size = (
-        across * width + legend_width * (1 if one_legend else 0.7 * across),
-        down * height + 0.3 * (not one_legend),
+
+def draw_figure(results: Results, settings: Figure | None = None) -> StyledFigure:
+    """Draw stored results.
+
+    Parameters
+    ----------
+    results : Results
+        A stored table of any format.
+    settings : Figure, optional
+        Default: the `figure` section that is stored with the results.
+
+    Returns
+    -------
+    StyledFigure
+        Laid out, and ready to be saved.
+
+    Raises
+    ------
+    InputError
+        If the settings cannot be used, or if their `size` has no room for the figure in legible type.
+    """
+    settings = settings or figure_settings(results)
+    layout = lay_out(results, settings)
+    attempts = list(_attempts(layout))
+    for attempt in attempts:
+        style, notes = _style(settings.style, attempt)
+        with house_style(style):
+            figure, page = _compose(layout, attempt.size, style)
+        has_whole_words = not page.has_broken_words or attempt == attempts[-1]
+        if page.panel_inches >= attempt.least_panel_inches and has_whole_words:
+            figure.notes = [*notes, *missing_characters_note(page.missing)]
+            return figure
+    width, height = attempts[-1].size
+    raise InputError(
+        f"figure: at {width:.3g} × {height:.3g} inches there is no room for its panels, labels and legend in "
+        f"{attempts[-1].font_size:g}-point type.",
+        "Give a larger `size`, shorter labels, or fewer panels and curves with `where`.",
     )
-    figure = Figure(figsize=size, layout="constrained")
-    drawn: set[str] = set()
-    for position, (cell, labels) in enumerate(zip(cells, label_sets, strict=True)):
-        painter = PanelPainter(figure.add_subplot(down, across, position + 1), cell)
-        chosen = looks(every_label if one_palette else labels, ramp=not one_palette)
-        painter.paint(chosen)
-        drawn |= painter.drawn
-        if not one_legend and (entries := _curve_entries(labels, chosen, painter.drawn)):
-            painter.axes.legend(entries.values(), entries, loc="center left", bbox_to_anchor=(1, 0.5), borderpad=0)
 
-    entries = _curve_entries(every_label, looks(every_label, ramp=not one_palette), drawn) if one_legend else {}
-    if entries and not any(kind.startswith("marks:") for kind in drawn):
-        drawn.discard("line")  # with no marks, lines need no explaining
-    entries |= _explanations(drawn)
-    if entries and one_legend:
-        figure.legend(
-            entries.values(),
-            entries,
-            loc="outside right center",
-            ncols=math.ceil(len(entries) / (5 * size[1])),
+
+def _attempts(layout: Layout) -> Iterator[_Attempt]:
+    """With a given size, ever smaller type. Without one, ever larger pages."""
+    size, given_font = layout.settings.size, layout.settings.style.get("font.size")
+    least = min(FONT_SIZES.values())
+    if size is None:
+        font_size = float(str(given_font or FONT_SIZE))
+        width, height = _natural_size(layout, font_size)
+        for growth, least_inches in ((1, 1.3), (1.4, 1.3), (2, least)):
+            yield _Attempt((growth * width, growth * height), font_size, least_inches)
+    elif given_font:
+        yield _Attempt(size, float(str(given_font)), least)
+    else:
+        rows, columns = layout.shape
+        room = min(size[0] / columns, size[1] / rows)
+        # Labels take a good part of that room, so larger type need not be tried.
+        fonts = {font: inches for font, inches in FONT_SIZES.items() if inches + 0.08 * font <= room or inches == least}
+        yield from (_Attempt(size, font, inches) for font, inches in fonts.items())
+
+
+def _natural_size(layout: Layout, font_size: float) -> tuple[float, float]:
+    """Room for the panels, and for the legends as judged by their letters."""
+    rows, columns = layout.shape
+    growth = max(font_size / FONT_SIZE, 1)
+    width, height = (growth * inches for inches in PANEL_INCHES[min(columns, 3)])
+    em = font_size / 72
+    labels = [as_unicode(label) for label in labels_of(layout.cells) if label]
+    entry_width = em * (3.5 + 0.45 * min(max(map(len, labels), default=0), 40))
+    lines = 1 + len(layout.remarks) + len(layout.title.splitlines())
+    if has_one_legend(layout.cells, len(layout.settings.style.get(COLORS_KEY, PALETTE))):
+        lines += math.ceil(len(labels) / max(columns * width // entry_width, 1))
+    else:
+        width += 0.7 * entry_width
+    return round(columns * width, 1), round(rows * height + 1.4 * em * lines, 1)
+
+
+def _style(given: Style, attempt: _Attempt) -> tuple[dict[str, object], list[str]]:
+    """The matplotlib settings of an attempt, and notes on those that cannot be met."""
+    scale = attempt.font_size / FONT_SIZE
+    defaults = {**matplotlib.rcParamsDefault, **SETTINGS}
+    style: dict[str, object] = {key: scale * defaults[key] for key in SCALED_SETTINGS}
+    # A fixed height for titles saves matplotlib from measuring each axis once more.
+    style |= {"font.size": attempt.font_size, "axes.titley": 1.0}
+    if attempt.size[0] < NARROW_INCHES:
+        style["figure.dpi"] = 2 * defaults["figure.dpi"]
+    style |= {key: value for key, value in given.items() if key != COLORS_KEY}
+    if COLORS_KEY in given:
+        style[COLORS_KEY] = cycler(color=given[COLORS_KEY])
+
+    notes = []
+    read = matplotlib.RcParams(style)
+    generic = [family for family in ("serif", "sans-serif", "monospace") if f"font.{family}" in given]
+    if asked := read.get("font.family", generic[:1]):
+        found = installed(asked)
+        style["font.family"] = [*found, *FONTS]
+        if not found:
+            notes.append(f"the font {asked[0]} is not installed, so STIX stands in")
+        elif "mathtext.fontset" not in given and "sans" in found[0].casefold():
+            style["mathtext.fontset"] = "dejavusans"
+    for family in generic:
+        names = read[f"font.{family}"]
+        style[f"font.{family}"] = [*names, *defaults[f"font.{family}"]]
+        if not installed(names):
+            notes.append(f"the font {names[0]} is not installed, so another stands in")
+
+    dpi = max(float(read.get(key, 0)) for key in ("figure.dpi", "savefig.dpi")) or defaults["figure.dpi"]
+    if math.prod(attempt.size) * dpi**2 > MOST_PIXELS:
+        raise InputError(
+            f"figure: at {dpi:g} dots to the inch it would pass the limit of {MOST_PIXELS:,} pixels.",
+            "Give a smaller `size`, or lower `savefig.dpi` under `style`.",
         )
-    elif entries:
-        figure.legend(entries.values(), entries, loc="outside lower center", ncols=len(entries))
-    headings = [plain(settings.title)] if settings and settings.title else []
-    if failed := results.failed_rows:
-        headings.append(f"Incomplete: {failed} of {results.row_count} rows failed")
-    if headings:
-        figure.suptitle("\n".join(headings), fontsize=10)
-    return figure
+    return style, notes
 
 
-def _curve_entries(labels: list[str], chosen: dict[str, Look], drawn: set[str]) -> dict[str, Any]:
-    entries = {}
-    for label in filter(None, labels):
-        marked = f"marks:{label}" in drawn
-        style: Any = "--" if f"dashed:{label}" in drawn else "-" if f"line:{label}" in drawn else "none"
-        if marked or style != "none":
-            marker = chosen[label].marker if marked else ""
-            # A leading underscore would hide the entry.
-            entries[f" {label}" if label[0] == "_" else label] = Line2D(
-                [],
-                [],
-                color=chosen[label].color,
-                marker=marker,
-                linestyle=style,
-                markersize=4,
-                markeredgewidth=0,
-            )
-    return entries
+def _compose(layout: Layout, size: tuple[float, float], style: dict[str, object]) -> tuple[StyledFigure, PageLayout]:
+    figure, looks = StyledFigure(size, style), Looks(layout.cells)
+    grid, setter = figure.add_gridspec(*layout.shape), Typesetter(figure)
+    signs: set[Sign] = set()
+    for cell in layout.cells:
+        axes = StyledAxes(figure, grid[cell.row, cell.column])
+        figure.add_subplot(axes)
+        painter = PanelPainter(axes, cell, looks)
+        painter.paint()
+        signs |= painter.signs
+        _label(axes, cell, layout.cells)
+        if not looks.is_shared and (entries := curve_entries([cell], looks)):
+            width, height = figure.bbox.width / grid.ncols, figure.bbox.height / grid.nrows
+            setter.legend_beside(axes, entries, 0.55 * width, 0.75 * height)
+
+    if layout.title:
+        figure.suptitle(layout.title)
+    footnote = figure.text(0.5, 0, " ".join(layout.remarks), ha="center", va="bottom")
+    curves = curve_entries(layout.cells, looks) if looks.is_shared else []
+    page = PageLayout([curves, explanations(layout, looks, signs)], footnote)
+    page.missing = setter.missing
+    figure.set_layout_engine(page)
+    page.execute(figure)
+    return figure, page
 
 
-def _explanations(drawn: set[str]) -> dict[str, Any]:
-    return {
-        text: Patch(color=GREY, linewidth=0, **style) if kind.endswith("band") else Line2D([], [], color=GREY, **style)
-        for kind, (text, style) in EXPLANATIONS.items()
-        if kind in drawn
-    }
+def _label(axes: StyledAxes, cell: Cell, cells: list[Cell]) -> None:
+    """In a grid, a label that a whole row or column shares stands once, on its edge."""
+    in_row = [other for other in cells if other.row == cell.row]
+    in_column = [other for other in cells if other.column == cell.column]
+    if cell.title:
+        axes.set_title(cell.title)
+    if cell is in_column[-1] or any(other.xlabel != cell.xlabel for other in in_column):
+        axes.set_xlabel(cell.xlabel)
+    if cell is in_row[0] or any(other.ylabel != cell.ylabel for other in in_row):
+        axes.set_ylabel(cell.ylabel)

@@ -1,137 +1,282 @@
-"""From a figure's settings and a table to panels of curves. Nothing is drawn here."""
+"""From a figure's settings and a table to a grid of panels with their numbers and words. Nothing is drawn here."""
 
-import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 
 import numpy as np
 
+from ..array_types import Vector
 from ..config.figure import Figure, Layer, Panel
 from ..errors import InputError
 from ..results.curves import Rows
-from .labels import group_label, plain, quantity_label, value_label
+from ..results.store import Results
+from .curves import CurveRows, curve_keys, layer_axes, layer_rows, name_curves, split_layer
+from .defaults import Facet, default_facets, variables_of
+from .labels import ESTIMATOR_KEYS, Namer, axis_label, quantity_label
+from .series import Curve, HeatMap, read_curve, read_heat_map, spread_level_parts
 
-MOST_CURVES = 24
 MOST_PANELS = 64
-MOST_UNSPLIT_CURVES = 7
-PREFERRED_AXES = ("ratio", "n", "train_delta", "penalty", "delta")
-
-
-@dataclass(frozen=True)
-class Curve:
-    """`rows` hold one curve of `y` against `x`, with a point for each value of `along`."""
-
-    rows: Rows
-    layer: Layer
-    x: str
-    y: str
-    along: str
-    label: str
+MOST_CURVES = 24
+# Where advreg arranges the figure: as many curves in a panel as the palette has colours, in at most 4 × 4 panels.
+MOST_CURVES_BY_DEFAULT = 8
+MOST_PANELS_BY_DEFAULT = 4
+# In a figure of a given size, each of its own panels needs this many inches, and the legend takes about one.
+PANEL_ROOM = (1.6, 1.2)
+# With any of these, the user has arranged the figure.
+ARRANGING_KEYS = frozenset({"x", "heat", "layers", "panels", "rows", "columns"})
 
 
 @dataclass
 class Cell:
-    """A panel with its curves. A heat map counts as one curve."""
+    """One panel, at its place in the grid."""
 
-    panel: Panel
-    rows: Rows
+    settings: Panel
+    row: int = 0
+    column: int = 0
     title: str = ""
+    xlabel: str = ""
+    ylabel: str = ""
     curves: list[Curve] = field(default_factory=list)
+    heat_maps: list[HeatMap] = field(default_factory=list)
+    # The names at x = 0, 1, ..., if x has words as its values.
+    categories: list[str] = field(default_factory=list)
+    is_ratio_axis: bool = False
+    # Whether x is set by the config, and whether y lies between 0 and about 1.
+    is_key_axis: bool = True
+    is_share: bool = False
+    # The x at which m = n, if there is one.
+    threshold: float | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.curves and not self.heat_maps
+
+    def positions(self) -> Vector:
+        """Each x at which something is drawn, in rising order."""
+        parts = [points.x for curve in self.curves for points in curve.parts.values()]
+        positions = np.unique(np.concatenate([np.empty(0), *parts, *(heat.x for heat in self.heat_maps)]))
+        return positions[np.isfinite(positions)]
 
 
-def lay_out(figure: Figure | None, rows: Rows) -> tuple[list[Cell], int]:
-    """The cells, row by row, and how many stand in a row."""
-    figure = figure or _default_figure(rows)
-    panels = [panel.inheriting(figure) for panel in figure.panels] or [figure]
-    rows = rows.where(figure.where) if not figure.panels else rows
-    bands, strips = (rows.split([key] if key else []) or [rows] for key in (figure.rows, figure.columns))
-    if len(bands) * len(strips) * len(panels) > MOST_PANELS:
-        raise InputError(f"the figure would have more than {MOST_PANELS} panels.", "Narrow it with `where`.")
-    facets = [key for key in (figure.rows, figure.columns) if key]
-    cells = []
-    for band in bands:
-        for strip in strips:
-            both = rows.subset(np.isin(rows.index, np.intersect1d(band.index, strip.index)))
-            cells += [_cell(panel, both.where(panel.where), facets, figure) for panel in panels]
-    if figure.panels and not facets:
-        for position, cell in enumerate(cells[:26] if len(cells) > 1 else []):
-            cell.title = f"({chr(ord('a') + position)}) {cell.title}".strip()
-        return cells, min(figure.wrap, len(cells))
-    return cells, len(strips) * len(panels)
+@dataclass
+class Layout:
+    """A whole figure. `remarks` are sentences on what it tunes or leaves out, to be printed under it."""
+
+    settings: Figure
+    title: str
+    cells: list[Cell]
+    remarks: list[str]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of rows and of columns."""
+        return max(cell.row for cell in self.cells) + 1, max(cell.column for cell in self.cells) + 1
 
 
-def _cell(panel: Panel, rows: Rows, facets: list[str], figure: Figure) -> Cell:
-    cell = Cell(panel, rows)
-    if not len(rows):
+def lay_out(results: Results, settings: Figure) -> Layout:
+    """Choose the panels and their curves, and summarise the draws.
+
+    Parameters
+    ----------
+    results : Results
+        A stored table of any format.
+    settings : Figure
+        The `figure` section, which may be empty.
+
+    Returns
+    -------
+    Layout
+    """
+    rows = Rows(results)
+    builder = _CellBuilder(rows, settings)
+    cells = list(builder.cells())
+    if not cells:
+        raise InputError("figure: no row of the results matches `where`.", _values_hint(rows, settings))
+    cells = [cell for cell in cells if not cell.is_empty] or cells[:1]
+    _spread_level_curves(cells)
+    _close_gaps(cells, settings, builder.facets)
+
+    title = builder.namer.own(settings.title)
+    if failed := results.failed_rows:
+        title = f"{title}\nIncomplete: {failed} of {results.row_count} rows failed".strip()
+    return Layout(settings, title, cells, builder.remarks())
+
+
+class _CellBuilder:
+    """Makes the panels of one figure, and remembers what they leave out."""
+
+    def __init__(self, rows: Rows, settings: Figure) -> None:
+        self.rows, self.settings = rows, settings
+        self.namer = Namer(rows, settings.math)
+        self.panels = settings.resolved_panels()
+        self.most_curves = MOST_CURVES
+        self.facets: tuple[Facet, Facet] = (_facet(settings.columns), _facet(settings.rows))
+        self.shown: list[str] = []
+        self.without_values: list[str] = []
+        self.tunings: list[str] = []
+        if not ARRANGING_KEYS & settings.model_fields_set:
+            self._arrange()
+
+    def _arrange(self) -> None:
+        """Choose one x axis for all panels, and spread the curves over as many panels as they need."""
+        rows = layer_rows(self.settings, self.rows)
+        if not len(rows):
+            return
+        x, ys, along = layer_axes(self.settings, rows)
+        self.panels = [self.panels[0].model_copy(update={"x": x, "y": ys})]
+        self.most_curves = MOST_CURVES_BY_DEFAULT
+        columns = rows_of_panels = MOST_PANELS_BY_DEFAULT
+        if size := self.settings.size:
+            columns = min(columns, int(size[0] / PANEL_ROOM[0]))
+            rows_of_panels = min(rows_of_panels, int((size[1] - 1) / PANEL_ROOM[1]))
+        keys = list(dict.fromkeys(key for y in ys for key in curve_keys(rows, x, y, along)[0]))
+        self.facets = default_facets(rows, keys, max(self.most_curves // len(ys), 1), (columns, rows_of_panels))
+
+    def cells(self) -> Iterator[Cell]:
+        """A cell for each panel that has rows."""
+        in_any_panel = [self.rows.where(panel.where).index for panel in self.panels]
+        rows = self.rows.subset(np.unique(np.concatenate(in_any_panel)))
+        columns, bands = (rows.split(facet) for facet in self.facets)
+        if len(bands) * len(columns) * len(self.panels) > MOST_PANELS:
+            raise InputError(f"the figure would have more than {MOST_PANELS} panels.", "Narrow it with `where`.")
+        for row, band in enumerate(bands):
+            for column, strip in enumerate(columns):
+                both = band.subset(np.isin(band.index, strip.index))
+                for number, panel in enumerate(self.panels):
+                    if cell := self._cell(panel, both):
+                        cell.row, cell.column = row, column * len(self.panels) + number
+                        yield cell
+
+    def _cell(self, panel: Panel, rows: Rows) -> Cell | None:
+        layers = [(layer, layer_rows(layer, rows)) for layer in panel.resolved_layers()]
+        layers = [(layer, chosen) for layer, chosen in layers if len(chosen)]
+        if not layers:
+            return None
+        rows = rows.subset(np.isin(rows.index, np.concatenate([chosen.index for _, chosen in layers])))
+        narrowed = [key for key in panel.where if panel.where[key] != self.settings.where.get(key)]
+        title_keys = [*self.facets[1], *self.facets[0], *(key for key in narrowed if len(rows.split([key])) == 1)]
+        cell = Cell(panel, title=self.namer.own(panel.title) or self._title(rows, title_keys))
+
+        curves: list[CurveRows] = []
+        axes: list[tuple[str, str]] = []
+        for layer, chosen in layers:
+            if layer.best:
+                over, by = (quantity_label(name, chosen) for name in (layer.best.over, layer.best.by))
+                self.tunings.append(f"Tuned at each point: the {over} with the least {by}.")
+            if layer.heat:
+                axes.append(self._add_heat_map(cell, layer, chosen))
+            else:
+                found, notes = split_layer(layer, chosen, self.most_curves, self.namer)
+                curves += found
+                self.shown += notes
+        if len({bool(curve.category_keys) and curve.x == curve.along for curve in curves}) > 1:
+            raise InputError("figure: one layer has words as its `x`, and another numbers.", "Give each a panel.")
+        self._add_curves(cell, name_curves(curves, title_keys, self.namer))
+        self._describe_axes(cell, rows, axes + [(curve.x, curve.y) for curve in curves])
         return cell
-    named = [*facets, *(key for key in panel.where if key not in figure.where and len(rows.distinct(key)) == 1)]
-    left_out = []
-    for layer in [layer.inheriting(panel) for layer in panel.layers] or [panel]:
-        if len(chosen := rows.where(layer.where)):
-            left_out += _add_curves(cell, layer, chosen)
-    title = plain(panel.title) if panel.title and panel is not figure else group_label(rows, named)
-    cell.title = "; ".join(filter(None, [title, *dict.fromkeys(left_out)]))
-    return cell
+
+    def _title(self, rows: Rows, keys: list[str]) -> str:
+        """A panel of the rows that lack its key is named by their estimator or model."""
+        title = self.namer.group(rows, keys)
+        if keys and not title:
+            is_of_data = rows.describe(keys[0]).section == "data"
+            title = self.namer.group(rows, ESTIMATOR_KEYS) if not is_of_data and keys[0] != "p" else ""
+            return title or ("no attack" if keys[0] == "p" else f"no {quantity_label(keys[0], rows)}")
+        return title
+
+    def _add_curves(self, cell: Cell, curves: list[CurveRows]) -> None:
+        for curve_rows in curves:
+            curve = read_curve(curve_rows, cell.categories, self.namer)
+            if curve.parts:
+                cell.curves.append(curve)
+            else:
+                name = ", ".join(filter(None, [cell.title, curve.label]))
+                self.without_values.append(name or quantity_label(curve.y, curve_rows.rows))
+
+    def _add_heat_map(self, cell: Cell, layer: Layer, rows: Rows) -> tuple[str, str]:
+        """Returns the names of its axes."""
+        x, (y, *_), _ = layer_axes(layer, rows)
+        taken = {key for name in (x, y) for variable in variables_of(name, rows) for key in rows.keys_behind(variable)}
+        keys = [key for key in rows.curve_keys(x, [y, str(layer.heat)]) if key not in taken]
+        kept, *left_out = rows.split(keys)
+        if left_out:
+            self.shown.append(f"only {self.namer.group(kept, keys)}")
+        heat_map = read_heat_map(layer, kept, x, y)
+        if np.isfinite(heat_map.values).any():
+            cell.heat_maps.append(heat_map)
+        else:
+            self.without_values.append(heat_map.label)
+        return x, y
+
+    def _describe_axes(self, cell: Cell, rows: Rows, axes: list[tuple[str, str]]) -> None:
+        xs, ys = [x for x, _ in axes], [y for _, y in axes]
+        x = rows.describe(xs[0]).value_of or xs[0]
+        cell.xlabel = self.namer.own(cell.settings.xlabel) or axis_label(xs, rows)
+        cell.ylabel = self.namer.own(cell.settings.ylabel) or axis_label(ys, rows)
+        if not cell.settings.ylabel and cell.curves and all(set(c.parts) == {"input"} for c in cell.curves):
+            cell.ylabel += " (as set)"
+        cell.is_ratio_axis = x == "ratio"
+        cell.is_key_axis = rows.describe(xs[0]).role == "input" or x == "strength"
+        cell.is_share = rows.describe(ys[0]).is_share
+        if x == "ratio":
+            cell.threshold = 1.0
+        elif x in ("m", "n") and len(other := rows.distinct("n" if x == "m" else "m")) == 1:
+            cell.threshold = float(other[0])
+
+    def remarks(self) -> list[str]:
+        remarks = list(dict.fromkeys(self.tunings))
+        if self.shown:
+            remarks.append(f"Shown: {'; '.join(dict.fromkeys(self.shown))}.")
+        if names := list(dict.fromkeys(self.without_values)):
+            more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+            remarks.append(f"No values for: {'; '.join(names[:3])}{more}.")
+        return remarks
 
 
-def _add_curves(cell: Cell, layer: Layer, rows: Rows) -> list[str]:
-    """Returns notes on what was left out for want of room."""
-    x = layer.x or _default_axis(rows)
-    along = x if x in rows.keys else layer.along or _default_axis(rows)
-    ys = layer.y or ["adv_risk" if np.any(rows["delta"] > 0) else "risk"]
-    notes = []
-    for y in ys:
-        keys = rows.curve_keys(along, [x, y, layer.heat or y])
-        if layer.heat:
-            keys = [key for key in keys if key != y]
-        while len(groups := rows.split(keys)) > (1 if layer.heat else MOST_CURVES):
-            rows, note = _thin(rows, keys)
-            notes.append(note)
-        telling = [key for key in keys if len(rows.distinct(key)) > 1]
-        for group in groups:
-            name = quantity_label(y, group) if len(ys) > 1 else ""
-            named = [key for key in telling if not (key == "p" and name)]
-            label = ", ".join(filter(None, [plain(layer.label or ""), name, group_label(group, named)]))
-            cell.curves.append(Curve(group, layer, x, y, along, label))
-    return notes
+def _facet(key: str | None) -> Facet:
+    return (key,) if key else ()
 
 
-def _thin(rows: Rows, keys: list[str]) -> tuple[Rows, str]:
-    """Fewer curves: a few values of a key that has many, or else the first value of the key with fewest."""
-    choices = sorted(((key, rows.distinct(key)) for key in keys), key=lambda choice: len(choice[1]))
-    key, values = choices[-1]
-    if len(values) > MOST_UNSPLIT_CURVES:
-        kept = [values[round(index)] for index in np.linspace(0, len(values) - 1, 6)]
-        note = f"6 of {len(values)} values of {quantity_label(key.removeprefix('asked_'))}"
+def _spread_level_curves(cells: list[Cell]) -> None:
+    """Level curves span their panel's x or, if it has none, that of another panel with the same axis."""
+    spans = [cell.positions() for cell in cells]
+    for cell, positions in zip(cells, spans, strict=True):
+        if not len(positions) and cell.curves:
+            alike = [
+                (other, span)
+                for other, span in zip(cells, spans, strict=True)
+                if len(span) and other.curves and other.curves[0].x == cell.curves[0].x
+            ]
+            if alike:
+                cell.categories, positions = alike[0][0].categories, alike[0][1]
+            else:
+                cell.categories, positions = ["does not apply"], np.zeros(1)
+        cell.curves = [spread_level_parts(curve, positions) for curve in cell.curves]
+
+
+def _close_gaps(cells: list[Cell], settings: Figure, facets: tuple[Facet, Facet]) -> None:
+    """Number the rows and columns that have a panel, wrap a single row, and letter a list of `panels`."""
+    is_list = not any(facets)
+    if is_list or ("wrap" in settings.model_fields_set and not settings.rows):
+        for position, cell in enumerate(cells):
+            cell.row, cell.column = divmod(position, settings.wrap)
     else:
-        # Where each key has one value, what tells curves apart is whether it applies.
-        splitting = [choice for choice in choices if len(rows.split([choice[0]])) > 1]
-        key, values = next((choice for choice in splitting if len(choice[1]) > 1), splitting[0])
-        kept, note = values[:1], f"only {value_label(key, values[0])}"
-    dropped = np.isin(rows[key], values) & ~np.isin(rows[key], kept) if len(values) > 1 else ~np.isin(rows[key], kept)
-    return rows.subset(~dropped), note
+        rows, columns = sorted({cell.row for cell in cells}), sorted({cell.column for cell in cells})
+        for cell in cells:
+            cell.row, cell.column = rows.index(cell.row), columns.index(cell.column)
+    if is_list and len(cells) > 1:
+        for letter, cell in zip(ascii_lowercase, cells, strict=False):
+            cell.title = f"({letter}) {cell.title}".strip()
 
 
-def _default_axis(rows: Rows) -> str:
-    """The swept key with most values; among equals, the more usual axis."""
-    keys = ["ratio" if key in ("m", "asked_ratio") else key for key in rows.swept_keys()]
-
-    def merit(key: str) -> tuple[bool, int, float]:
-        values = rows.distinct(key)
-        drawable = not isinstance(values[0], str) and math.inf not in values
-        count = len(rows.distinct("asked_ratio") or rows.distinct("m")) if key == "ratio" else len(values)
-        return drawable and count > 1, count, -(*PREFERRED_AXES, key).index(key)
-
-    return max(keys, key=merit, default="ratio")
-
-
-def _default_figure(rows: Rows) -> Figure:
-    """Too many curves for one panel are spread over columns and rows."""
-    x = _default_axis(rows)
-    keys, facets = rows.curve_keys(x, ["adv_risk"]), list[str]()
-    while len(facets) < 2 and len(rows.split(keys)) > MOST_UNSPLIT_CURVES:
-        usable = [key for key in keys if 1 < len(rows.distinct(key)) == len(rows.split([key])) <= 5]
-        if not usable:
-            break
-        facets.append(min(usable, key=lambda key: len(rows.distinct(key))))
-        keys.remove(facets[-1])
-    return Figure(x=x, **dict(zip(("columns", "rows"), facets, strict=False)))
+def _values_hint(rows: Rows, settings: Figure) -> str:
+    """The values that the keys of `where` do take."""
+    keys = {
+        key: None for panel in settings.resolved_panels() for layer in panel.resolved_layers() for key in layer.where
+    }
+    parts = []
+    for key in keys:
+        values = [value if isinstance(value, str) else f"{value:.6g}" for value in rows.distinct(key)]
+        parts.append(f"{key} is {', '.join(values[:8]) or 'never set'}{', ...' if len(values) > 8 else ''}")
+    return f"In these results, {'; '.join(parts)}."

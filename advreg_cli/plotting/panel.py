@@ -1,267 +1,269 @@
-"""Draws one panel: marks, theory, scales and limits."""
+"""Draws one panel: its axes, marks, lines and shading."""
 
 import math
-from contextlib import suppress
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
 
+import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+from matplotlib.typing import LineStyleType
 
-from ..array_types import Column, Vector
-from ..results.curves import Rows, Summary, is_absent
-from ..results.quantities import is_predicted
-from .labels import plain, quantity_label
-from .layout import Cell, Curve
-from .style import Look
+from ..array_types import Mask, Vector
+from .heat import paint_heat_map
+from .layout import Cell
+from .looks import JOINING_STYLE, SHADING_ALPHA, Look, Looks, darker
+from .overlaps import Cover, find_covers
+from .scales import ZERO_GAP, x_scale, y_scale
+from .series import Curve, Part, Points
+from .styled_figure import StyledAxes
+from .ticks import set_round_ticks
 
-RATIO_AXES = ("ratio", "asked_ratio", "predicted_peak_ratio")
-SHARES = ("zero_residuals", "attack_ratio")
-# Beside the largest value in a panel, one this small is rounding error.
-ZERO_BELOW = 1e-20
-# How far the spike at m = n may raise the axis above everything else.
-SPIKE_ALLOWANCE = 30
-# Pale enough for curves to be read on top.
-HEAT_COLORS = LinearSegmentedColormap.from_list("heat", ["#FFFFFF", "#9AA5B1"])
+# What a panel may show beside its curves, for the legend to explain.
+Sign = Literal["threshold", "zero", "outside"]
+LINES: tuple[Part, ...] = ("prediction", "input", "upper")
+BANDS: tuple[Part, ...] = ("band", "measured-band")
+# From the bottom up.
+SHADING_LEVEL, LINE_LEVEL, BAR_LEVEL, MARK_LEVEL, TOP_LEVEL = 1, 2, 3, 4, 5
+# A curve with more marks than this has smaller ones, and where they coincide with others they take turns on top.
+MOST_SPARSE_MARKS = 15
+# A line that needs markers gets about this many.
+MARKERS_ON_A_LINE = 7
+# Keys with up to this many values get a tick at each.
+MOST_TICKED_VALUES = 7
+THRESHOLD_COLOR = "0.55"
 
 
 class PanelPainter:
-    """`drawn` collects the kinds of thing that the legend must explain."""
+    """Paints a cell on a pair of axes. Afterwards `signs` holds what the legend must explain."""
 
-    def __init__(self, axes: Axes, cell: Cell) -> None:
-        self.axes, self.cell, self.panel = axes, cell, cell.panel
-        self.drawn: set[str] = set()
-        # Points that must show on an edge if the axis cannot hold them.
-        self._marks: list[tuple[Vector, Vector, Look]] = []
-        self._zeros: list[tuple[Vector, Look]] = []
-        self._extents: list[tuple[Vector, Vector]] = []
-        self._marked_extents: list[tuple[Vector, Vector]] = []
-        self._categories: list[Any] = []
+    def __init__(self, axes: StyledAxes, cell: Cell, looks: Looks) -> None:
+        self.axes, self.cell, self.looks = axes, cell, looks
+        self.look_of = looks.of_panel(cell)
+        self.x = x_scale(cell)
+        self.y = y_scale(cell, self.x)
+        self.line_width: float = matplotlib.rcParams["lines.linewidth"]
+        self.marker_size: float = matplotlib.rcParams["lines.markersize"]
+        self.signs: set[Sign] = set()
 
-    def paint(self, looks: dict[str, Look]) -> None:
-        axes, panel, curves = self.axes, self.panel, self.cell.curves
-        axes.set_title(self.cell.title, wrap=len(self.cell.title) > 60)
-        if not curves:
-            axes.text(0.5, 0.5, "no rows match", ha="center", transform=axes.transAxes)
+    def paint(self) -> None:
+        if self.cell.is_empty:
+            self.axes.set(xticks=[], yticks=[])
+            self.axes.text(0.5, 0.5, "no values", ha="center", va="center", transform=self.axes.transAxes)
             return
-        x, ys = curves[0].x, list(dict.fromkeys(curve.y for curve in curves))
-        self._choose_x_scale(x)
-        for curve in curves:
-            if curve.layer.heat:
-                self._heat(curve)
-            else:
-                self._curve(curve, looks[curve.label])
-        self._limit_y(ys[0], spiky=x in RATIO_AXES)
-        if panel.xlim and (panel.xlim[0] > 0 or axes.get_xscale() != "log"):
-            axes.set_xlim(panel.xlim)
-        if x in RATIO_AXES and axes.get_xlim()[0] < 1 < axes.get_xlim()[1]:
-            axes.axvline(1, color="0.45", linestyle="--", linewidth=0.7, zorder=1)
-        for axis, (low, high) in ((axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim())):
-            if axis.get_scale() == "log":
-                _tidy_log_ticks(axis, low, high)
-        risks = {name.removeprefix("predicted_") for name in ys} == {"risk", "adv_risk"}
-        names = "risk" if risks else ", ".join(dict.fromkeys(quantity_label(y, self.cell.rows) for y in ys))
-        axes.set_xlabel(plain(panel.xlabel) if panel.xlabel else quantity_label(x))
-        axes.set_ylabel(plain(panel.ylabel) if panel.ylabel else names)
+        self._set_up_axes()
+        for heat_map in self.cell.heat_maps:
+            paint_heat_map(self.axes, heat_map, self.x, self.y, is_background=bool(self.cell.curves))
+        curves = _side_by_side(self.cell.curves) if self.cell.categories else self.cell.curves
+        self._paint_lines(curves)
+        self._paint_draws([curve for curve in curves if "draws" in curve.parts])
+        self._paint_edges(curves)
 
-    def _choose_x_scale(self, x: str) -> None:
-        values = self.cell.rows.distinct(x) if x in self.cell.rows.keys else []
-        numbers = _as_numbers(np.array(values))
-        if numbers is None or np.isinf(numbers).any():  # words, or p = ∞: evenly spaced and named
-            self._categories = values if numbers is None else sorted(values)
-            names = [plain(v) if isinstance(v, str) else f"{v:g}".replace("inf", "∞") for v in self._categories]
-            self.axes.set_xticks(range(len(names)), names, rotation=20 * (max(map(len, names)) > 9))
+        threshold = self.cell.threshold
+        if threshold is not None and not self.cell.categories and self.x.low < threshold < self.x.high:
+            width = 0.6 * self.line_width
+            self.axes.axvline(threshold, color=THRESHOLD_COLOR, linestyle="--", linewidth=width, zorder=SHADING_LEVEL)
+            if not self.cell.is_ratio_axis:  # there it stands at 1, and explains itself
+                self.signs.add("threshold")
+
+    def _set_up_axes(self) -> None:
+        axes = self.axes
+        for set_scale, scale in ((axes.set_xscale, self.x), (axes.set_yscale, self.y)):
+            if scale.kind == "symlog":
+                set_scale("symlog", linthresh=scale.zero, linscale=ZERO_GAP)
+            elif scale.kind == "log":
+                set_scale("log")
+        axes.set_xlim(self.x.low, self.x.high)
+        axes.set_ylim(self.y.low, self.y.high)
+        set_round_ticks(axes.yaxis)
+        if self.cell.categories:
+            axes.categories = self.cell.categories
+            axes.set_xticks(range(len(axes.categories)))
             return
-        positive = numbers[numbers > 0]
-        spans_decades = (
-            len(positive) > 1 and positive.max() > 20 * positive.min() and np.median(positive) < positive.max() / 3
-        )
-        if self.panel.xscale == "log" or (self.panel.xscale == "auto" and (x in RATIO_AXES or spans_decades)):
-            if len(positive) == len(numbers):
-                self.axes.set_xscale("log")
-            elif len(positive):  # linear near zero, so that 0 has its place
-                self.axes.set_xscale("symlog", linthresh=10 ** math.floor(math.log10(positive.min())), linscale=0.4)
+        positions = self.cell.positions().tolist()
+        are_round = all(float(f"{position:.3g}") == position for position in positions)
+        is_ticked = self.cell.is_key_axis and are_round and len(positions) <= MOST_TICKED_VALUES
+        set_round_ticks(axes.xaxis, positions if is_ticked else ())
 
-    def _positions(self, values: Column) -> Vector:
-        if self._categories:
-            return np.array([math.nan if is_absent(v) else self._categories.index(v) for v in values.tolist()])
-        numbers = _as_numbers(values)
-        return np.full(len(values), math.nan) if numbers is None else numbers
+    def _covers(self, parts: Sequence[Points]) -> list[Cover]:
+        return find_covers([(self.x.fractions(points.x), self.y.fractions(points.y)) for points in parts])
 
-    def _series(self, curve: Curve, rows: Rows, y: str, predicted: bool) -> tuple[Vector, Summary]:
-        """The x position and the summary of each point. A curve that x does not apply to is level."""
-        summary = rows.summarise(_numbers_of(rows, y), curve.along)
-        if curve.x != curve.along:
-            x = f"predicted_{curve.x}" if predicted and not is_predicted(curve.x) else curve.x
-            return rows.summarise(_numbers_of(rows, x), curve.along).median, summary
-        positions = self._positions(summary.along)
-        if len(positions) == 1 and math.isnan(positions[0]):
-            across = self._positions(np.array(self.cell.rows.distinct(curve.x)))
-            positions, summary = across, Summary(*(part.repeat(len(across)) for part in summary))
-        order = np.argsort(positions)
-        return positions[order], Summary(*(part[order] for part in summary))
+    def _on_scale(self, heights: Vector) -> Vector:
+        """A logarithmic axis has no place for 0, so a line ends before it."""
+        return np.where(heights > self.y.zero, heights, math.nan) if self.y.kind == "log" else heights
 
-    def _curve(self, curve: Curve, look: Look) -> None:
-        overlays, name = curve.layer.theory, curve.y.removeprefix("predicted_")
-        theory_only = is_predicted(curve.y) or curve.y in curve.rows.keys
-        if not theory_only and curve.layer.marks != "none" and len(curve.rows.simulated):
-            x, summary = self._series(curve, curve.rows.simulated, curve.y, False)
-            self._marks.append((x, summary.median, look))
-            self._marked_extents += [(x, summary.low), (x, summary.high)]
-            if curve.layer.marks == "band":
-                self.axes.plot(x, summary.median, color=look.color, zorder=3)
-                self.axes.fill_between(x, summary.low, summary.high, color=look.color, alpha=0.25, linewidth=0)
-            else:
-                self.axes.vlines(x, summary.low, summary.high, color=look.color, linewidth=0.7, zorder=3)
-                self.axes.plot(
-                    x,
-                    summary.median,
-                    look.marker,
-                    color=look.color,
-                    markeredgewidth=0,
-                    markersize=3.0 if len(x) > 30 else 4.2,
-                    zorder=4,
-                )
-            self.drawn |= {f"marks:{curve.label}"} if curve.layer.marks == "bars" else {f"line:{curve.label}"}
-        if "line" in overlays or "dashed" in overlays:
-            predicted = curve.y if theory_only else f"predicted_{name}"
-            if self._line(curve, predicted, look, "--" if "dashed" in overlays else "-"):
-                self.drawn |= {"line", f"{'dashed' if 'dashed' in overlays else 'line'}:{curve.label}"}
-        if "upper" in overlays and self._line(curve, f"predicted_{name}_upper", look, ":"):
-            self.drawn.add("upper")
-        for overlay, stem in (("band", f"predicted_{name}"), ("measured-band", name)):
-            if overlay in overlays:
-                (x, low), (_, high) = (self._broken(curve, f"{stem}_{end}") for end in ("lower", "upper"))
-                if np.isfinite(high).any():
-                    self.axes.fill_between(x, low, high, color=look.color, alpha=0.2, linewidth=0, zorder=1)
-                    self._extents += [(x, low), (x, high)]
-                    self.drawn.add(overlay)
+    def _line(
+        self, x: Vector, y: Vector, color: str, style: LineStyleType, width: float, level: float = LINE_LEVEL
+    ) -> Line2D:
+        line = Line2D(x, self._on_scale(y), color=color, linestyle=style, linewidth=width, zorder=level)
+        return self.axes.add_line(line)
 
-    def _broken(self, curve: Curve, name: str) -> tuple[Vector, Vector]:
-        """A line's points, with a gap at m = n if the limit is infinite there."""
-        x, summary = self._series(curve, curve.rows.holding([name]), name, True)
-        rows, y = curve.rows, summary.median
-        has_pole = (
-            is_predicted(name)
-            and rows.first("estimator") in ("min-norm", "min-l1-norm")
-            and rows.first("model") != "projection"
-        )
-        if curve.x == "ratio" and has_pole and 0 < (after := int(np.searchsorted(x, 1))) < len(x):
-            return np.insert(x, after, 1), np.insert(y, after, math.nan)
-        return x, y
+    def _marks(self, x: Vector, y: Vector, look: Look, size: float, level: float = MARK_LEVEL) -> Line2D:
+        marks = self._line(x, y, look.color, "none", self.line_width, level)
+        marks.set(marker=look.marker, markersize=size, markeredgewidth=0)
+        return marks
 
-    def _line(self, curve: Curve, name: str, look: Look, style: str) -> bool:
-        x, y = self._broken(curve, name)
-        shown = np.isfinite(x) & np.isfinite(y)
-        if shown.any():
-            lone = shown & ~np.pad(shown, 1)[2:] & ~np.pad(shown, 1)[:-2]
-            if self._categories:  # nothing lies between two names
-                lone, style = shown, "none"
-            self.axes.plot(x, y, color=look.color, linestyle=style, linewidth=1.1, zorder=2)
-            if lone.any():
-                self.axes.plot(x[lone], y[lone], "_", color=look.color, markersize=12, zorder=2)
-            self._extents.append((x, y))
-            if not len(curve.rows.simulated):  # with no marks, the line's zeros stand for themselves
-                self._zeros.append((x[y == 0], look))
-        return bool(shown.any())
-
-    def _heat(self, curve: Curve) -> None:
-        name = str(curve.layer.heat)
-        if not len(curve.rows.simulated) and not is_predicted(name):
-            name = f"predicted_{name}"
-        rows = curve.rows.holding([name])
-        xs, ys = (np.unique(_numbers_of(rows, key)) for key in (curve.x, curve.y))
-        xs, ys = xs[np.isfinite(xs)], ys[np.isfinite(ys)]
-        grid = np.full((len(ys), len(xs)), math.nan)
-        for row, level in zip(grid, ys, strict=True):
-            strip = rows.subset(_numbers_of(rows, curve.y) == level)
-            summary = strip.summarise(_numbers_of(strip, name), curve.x)
-            found = np.isin(positions := self._positions(summary.along), xs)
-            row[np.searchsorted(xs, positions[found])] = summary.median[found]
-        if np.isfinite(grid).any():
-            smooth = min(grid.shape) > 20
-            corners = (xs, ys) if smooth else (_cell_edges(xs), _cell_edges(ys))
-            shading: Any = "gouraud" if smooth else "flat"
-            mesh = self.axes.pcolormesh(*corners, grid, cmap=HEAT_COLORS, shading=shading, zorder=0, rasterized=True)
-            self.axes.figure.colorbar(mesh, ax=self.axes, label=quantity_label(name, rows))
-            self._extents.append((np.full(len(ys), math.nan), ys))
-
-    def _limit_y(self, name: str, spiky: bool) -> None:
-        """Limits that hold every mark and that the spike at m = n does not take over."""
-        axes, panel = self.axes, self.panel
-        if not self._extents and not self._marked_extents:
-            axes.text(0.5, 0.5, "no values: see the notes of the run", ha="center", transform=axes.transAxes)
-            return
-        x, y = (np.concatenate(part) for part in zip(*self._extents, *self._marked_extents, strict=True))
-        is_mark = np.arange(len(y)) >= sum(len(values) for _, values in self._extents)
-        x, y, is_mark = (part[np.isfinite(y)] for part in (x, y, is_mark))
-        zero = ZERO_BELOW * max(y.max(initial=0), 1e-9)
-        wanted = panel.yscale == "log" or (panel.yscale == "auto" and name.removeprefix("predicted_") not in SHARES)
-        log = wanted and bool((y > zero).any())
-        x, y, is_mark = (part[y > zero if log else slice(None)] for part in (x, y, is_mark))
-        if not len(y):
-            return
-        calm = y[~((x > 0.8) & (x < 1.25))] if spiky else y
-        calm_top = calm.max() if len(calm) else y.max()
-        top = y[is_mark].max(initial=calm_top) if is_mark.any() else y.max()
-        low, high = y.min(), max(min(top, calm_top * (SPIKE_ALLOWANCE if log else 3)), calm_top)
-        if log:
-            axes.set_yscale("log")
-            margin = max((high / low) ** 0.05, 1.05)
-            low, high = low / margin, high * margin
+    def _shade(self, curve: Curve, points: Points, color: str) -> None:
+        # A band that starts at 0 reaches the lower edge of a logarithmic axis.
+        low = np.maximum(points.low, self.y.low / 2) if self.y.kind == "log" else points.low
+        high = self._on_scale(points.high)
+        if curve.is_continuous and len(points.x) > 1:
+            self.axes.fill_between(
+                points.x, low, high, color=color, alpha=SHADING_ALPHA, linewidth=0, zorder=SHADING_LEVEL
+            )
         else:
-            margin = 0.05 * (high - low) or 0.05 * abs(high) or 1
-            low, high = low - margin, high + margin
-        if panel.ylim and (panel.ylim[0] > 0 or not log):
-            low, high = panel.ylim
-        axes.set_ylim(low, high)
-        zeros_of_lines = [(x, np.zeros(len(x)), look) for x, look in self._zeros if log]
-        for positions, values, look in self._marks + zeros_of_lines:
-            zeros = log & (values <= zero)
-            for kind, outside, edge, marker in (
-                ("zero", zeros, low, "o"),
-                ("outside", (values < low) & ~zeros, low, "v"),
-                ("outside", values > high, high, "^"),
-            ):
-                if outside.any():
-                    heights = np.full(outside.sum(), edge)
-                    axes.plot(
-                        positions[outside],
-                        heights,
-                        marker,
-                        color=look.color,
-                        fillstyle="none",
-                        markersize=4.5,
-                        clip_on=False,
-                        in_layout=False,
-                    )
-                    self.drawn.add(kind)
+            width = 2 * self.marker_size
+            self.axes.vlines(points.x, low, high, color, alpha=SHADING_ALPHA, linewidth=width, zorder=SHADING_LEVEL)
+
+    # The theory
+
+    def _paint_lines(self, curves: list[Curve]) -> None:
+        lines = [(curve, part) for curve in curves for part in LINES if part in curve.parts]
+        covers = self._covers([curve.parts[part] for curve, part in lines])
+        for (curve, part), cover in zip(lines, covers, strict=True):
+            self._paint_line(curve, part, cover)
+        for curve in curves:
+            for part in BANDS:
+                if part in curve.parts:
+                    points = _broken_at_pole(curve, curve.parts[part]) if part == "band" else curve.parts[part]
+                    self._shade(curve, points, self.look_of[curve.label].color)
+
+    def _paint_line(self, curve: Curve, part: Part, cover: Cover) -> None:
+        look, has_draws = self.look_of[curve.label], "draws" in curve.parts
+        points = curve.parts[part]
+        if self.cell.threshold is not None and part != "input":
+            points = _broken_at_pole(curve, points)
+        # With no marks to show where it runs, a line under others is wider than they are.
+        width = self.line_width * (1 if has_draws else 1 + 1.3 * min(cover.line_depth, 3))
+        color, level = look.color, LINE_LEVEL
+        if has_draws and curve.layer.marks == "band":
+            color, level = darker(color), TOP_LEVEL
+
+        is_drawn = np.isfinite(points.x) & np.isfinite(self._on_scale(points.y))
+        is_alone = _without_neighbours(is_drawn) if curve.is_continuous else is_drawn
+        if curve.is_continuous:
+            line = self._line(points.x, points.y, color, self.looks.line_style(curve, part), width, level)
+            if not has_draws:
+                line.set_label(curve.label)
+            if look.is_ambiguous and not has_draws:
+                step = max(len(points.x) // MARKERS_ON_A_LINE, 1)
+                line.set(marker=look.marker, markevery=step, markersize=self.marker_size, fillstyle="none")
+        if is_alone.any():
+            dashes = self._marks(points.x[is_alone], points.y[is_alone], look, 3 * self.marker_size, level)
+            dashes.set(marker="_", markeredgewidth=width)
+
+    # The draws
+
+    def _paint_draws(self, curves: list[Curve]) -> None:
+        covers = self._covers([curve.parts["draws"] for curve in curves])
+        for number, (curve, cover) in enumerate(zip(curves, covers, strict=True)):
+            points, look = curve.parts["draws"], self.look_of[curve.label]
+            if curve.layer.marks == "band" and curve.is_continuous and len(points.x) > 1:
+                self._paint_median_line(curve, cover, number / len(curves))
+                continue
+            self._paint_bars(points, look.color)
+            if is_joined(curve):
+                self._line(points.x, points.y, look.color, JOINING_STYLE, 0.8 * self.line_width)
+            self._paint_marks(points, look, cover).set_label(curve.label)
+
+    def _paint_median_line(self, curve: Curve, cover: Cover, offset: float) -> None:
+        """Its few markers start `offset` of the way to the second, so that those of different curves alternate."""
+        points, look = curve.parts["draws"], self.look_of[curve.label]
+        self._shade(curve, points, look.color)
+        width = self.line_width * (1 + min(cover.line_depth, 3))
+        line = self._line(points.x, points.y, look.color, "-", width, BAR_LEVEL)
+        line.set_label(curve.label)
+        if len(self.looks.labels) > 1:
+            step = max(len(points.x) // MARKERS_ON_A_LINE, 1)
+            chosen = slice(int(offset * step), None, step)
+            self._marks(points.x[chosen], points.y[chosen], look, self.marker_size)
+
+    def _paint_bars(self, points: Points, color: str) -> None:
+        # Cut to a little beyond the axis, since a logarithmic one cannot place 0.
+        bottom = self.y.low / 2 if self.y.kind == "log" else -math.inf
+        low, high = np.maximum(points.low, bottom), np.maximum(points.high, bottom)
+        is_drawn = np.isfinite(points.x) & np.isfinite(low) & np.isfinite(high)
+        ends = np.stack([points.x, low, points.x, high], axis=1)[is_drawn].reshape(-1, 2, 2)
+        bars = LineCollection(list(ends), colors=color, linewidths=0.6 * self.line_width, zorder=BAR_LEVEL)
+        self.axes.add_collection(bars, autolim=False)
+
+    def _paint_marks(self, points: Points, look: Look, cover: Cover) -> Line2D:
+        """Marks that lie under others come to the top in turn or, if they are few, show around them."""
+        is_dense = len(points.x) > MOST_SPARSE_MARKS
+        size = self.marker_size * (0.72 if len(points.x) > 2 * MOST_SPARSE_MARKS else 1)
+        marks = self._marks(points.x, points.y, look, size)
+        if is_dense and cover.has_turn.any():
+            self._marks(points.x[cover.has_turn], points.y[cover.has_turn], look, size, TOP_LEVEL)
+        elif not is_dense and cover.line_depth:
+            for depth in np.unique(cover.depth[cover.depth > 0]).tolist():
+                covered = cover.depth == depth
+                self._marks(points.x[covered], points.y[covered], look, _size_under(size, depth))
+        return marks
+
+    # What the axis cannot hold
+
+    def _paint_edges(self, curves: list[Curve]) -> None:
+        """Zeros on a logarithmic axis are rings on its lower edge, and marks beyond the limits are arrowheads."""
+        found: list[tuple[Points, Look, str]] = []
+        for curve in curves:
+            points = curve.parts.get("draws") or next((curve.parts[p] for p in LINES if p in curve.parts), None)
+            if points is None:
+                continue
+            is_inside = (points.x >= self.x.low) & (points.x <= self.x.high)
+            is_zero = (np.abs(points.y) <= self.y.zero) & (self.y.kind == "log")
+            places = {"o": (is_zero, self.y.low)}
+            is_off_scale = not ((points.y >= self.y.low) & (points.y <= self.y.high)).any()
+            if "draws" in curve.parts or is_off_scale:  # a line that leaves the axis speaks for itself
+                places |= {"v": ((points.y < self.y.low) & ~is_zero, self.y.low)}
+                places |= {"^": (points.y > self.y.high, self.y.high)}
+            for marker, (is_there, edge) in places.items():
+                if len(x := points.x[is_there & is_inside]):
+                    x = x[:: max(len(x) // (4 * MOST_SPARSE_MARKS), 1)]
+                    found.append((replace(points, x=x, y=np.full(len(x), edge)), self.look_of[curve.label], marker))
+                    self.signs.add("zero" if marker == "o" else "outside")
+        for (points, look, marker), cover in zip(found, self._covers([edge[0] for edge in found]), strict=True):
+            for depth in np.unique(cover.depth).tolist():
+                there = cover.depth == depth
+                size = _size_under(self.marker_size, depth)
+                ring = self._marks(points.x[there], points.y[there], look._replace(marker=marker), size)
+                ring.set(fillstyle="none", markeredgewidth=0.7 * self.line_width, clip_on=False, in_layout=False)
 
 
-def _cell_edges(centres: Vector) -> Vector:
-    """The outer cells end at their centres, so that none reaches past zero on a logarithmic axis."""
-    return np.concatenate((centres[:1], (centres[1:] + centres[:-1]) / 2, centres[-1:]))
+def _size_under(size: float, depth: int) -> float:
+    """The size at which a mark shows around so many others."""
+    return size * (1 + 0.42 * min(depth, 4))
 
 
-def _as_numbers(values: Column) -> Vector | None:
-    with suppress(ValueError):
-        return values.astype(float)
-    return None
+def is_joined(curve: Curve) -> bool:
+    """Marks are joined by dots, unless a prediction leads the eye along at least half of them."""
+    marks, line = curve.parts["draws"], curve.parts.get("prediction")
+    if not curve.is_continuous or len(marks.x) == 1:
+        return False
+    traced = np.empty(0) if line is None else line.x[np.isfinite(line.x) & np.isfinite(line.y)]
+    return not len(traced) or bool(np.mean((marks.x >= traced.min()) & (marks.x <= traced.max())) < 0.5)
 
 
-def _numbers_of(rows: Rows, name: str) -> Vector:
-    numbers = _as_numbers(rows[name])
-    return np.full(len(rows), math.nan) if numbers is None else numbers
+def _without_neighbours(is_drawn: Mask) -> Mask:
+    padded = np.pad(is_drawn, 1)
+    return is_drawn & ~padded[2:] & ~padded[:-2]
 
 
-def _tidy_log_ticks(axis: Any, low: float, high: float) -> None:
-    """Plain numbers where they are short, and enough of them on an axis that spans little."""
-    axis.set_minor_formatter(NullFormatter())
-    if low > 1e-4 and high < 1e5:
-        axis.set_major_formatter(StrMethodFormatter("{x:g}"))
-    if high / low < 100:
-        axis.set_major_locator(
-            LogLocator(subs=(1, 2, 5) if high / low > 10 else (1, 1.5, 2, 3, 5, 7) if high / low > 3 else range(1, 10))
-        )
-        axis.set_major_formatter(StrMethodFormatter("{x:g}"))
+def _broken_at_pole(curve: Curve, points: Points) -> Points:
+    """A gap where the line passes m = n, if its limit is infinite there."""
+    crossings = np.flatnonzero((points.ratio[1:] - 1) * (points.ratio[:-1] - 1) < 0) + 1
+    if not curve.has_pole or not curve.is_continuous:
+        return points
+    return Points(*(np.insert(column, crossings, math.nan) for column in points.columns()))
+
+
+def _side_by_side(curves: list[Curve]) -> list[Curve]:
+    """Over a word on the x axis, each curve has a place of its own."""
+    step = min(0.7 / len(curves), 0.15)
+    moved = []
+    for number, curve in enumerate(curves):
+        shift = step * (number - (len(curves) - 1) / 2)
+        parts = {part: replace(points, x=points.x + shift) for part, points in curve.parts.items()}
+        moved.append(replace(curve, parts=parts))
+    return moved

@@ -109,20 +109,25 @@ def compact_png(folder: Path) -> bytes:
 
 def _draw(folder: Path, kinds: list[str], stamp: Stamp, overrides: Sequence[str]) -> Outcome:
     from .draw import draw_figure
-    from .style import house_style, save_figure
+    from .settings import figure_settings
+    from .style import write_figure
 
     try:
-        with house_style():
-            save_figure(draw_figure(load_results(folder)), [figure_path(folder, kind) for kind in kinds])
+        results = load_results(folder)
+        figure = draw_figure(results, figure_settings(results, overrides))
+        write_figure(figure, [figure_path(folder, kind) for kind in kinds])
     except InputError as error:
         for kind in _formats_of_another_table(folder, stamp):
             figure_path(folder, kind).unlink()
         message = error.message if str(folder) in error.message else f"{folder}: {error.message}"
         return Outcome(folder, error=InputError(message, error.hint))
+    # A figure with notes gets no stamp that passes for current: the font that it lacks may be installed next.
+    if figure.notes:
+        stamp = stamp._replace(recipe="incomplete")
     for kind in kinds:
         with replacing(_stamp_path(folder, kind), text=True) as file:
             print(*stamp, _digest(figure_path(folder, kind).read_bytes()), file=file)
-    return Outcome(folder, drawn=True)
+    return Outcome(folder, drawn=True, notes=figure.notes)
 
 
 def _formats_of_another_table(folder: Path, current: Stamp) -> list[str]:

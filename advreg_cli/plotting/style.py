@@ -1,61 +1,71 @@
 """The look of every figure, and saving one with the same bytes each time."""
 
-import warnings
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import cycle
 from pathlib import Path
-from typing import Any, NamedTuple
 
-import matplotlib
 import matplotlib.style
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 
 from ..atomic_write import replacing
+from .fonts import find_fonts_for, missing_characters_note
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
-MARKERS = "osD^vP<X>*hp"
-UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+# STIX is the Times of most journals, and has matching mathematics. It comes with matplotlib, as does DejaVu Sans,
+# which supplies further characters but takes five times as long to embed in a PDF.
+FONTS = ["STIXGeneral", "DejaVu Sans"]
+FONT_SIZE = 10.0
 SETTINGS = {
-    "font.size": 9,
-    "axes.titlesize": 9.5,
+    "font.family": FONTS,
+    "font.size": FONT_SIZE,
+    "mathtext.fontset": "stix",
+    "figure.titlesize": "medium",
+    "axes.titlesize": "medium",
+    "axes.prop_cycle": cycler(color=PALETTE),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
-    "legend.fontsize": 8.5,
+    "legend.borderpad": 0.2,
+    "legend.columnspacing": 1.2,
     "legend.handlelength": 1.7,
-    "lines.linewidth": 1.2,
-    "lines.markersize": 3,
-    "pdf.fonttype": 42,
-    "savefig.dpi": 170,
+    "legend.handletextpad": 0.5,
+    "legend.labelspacing": 0.25,
+    "lines.linewidth": 1.1,
+    "lines.markersize": 4.2,
+    "figure.dpi": 200,
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "svg.hashsalt": "advreg",
 }
+UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
-
-class Look(NamedTuple):
-    color: Any
-    marker: str
-
-
-def looks(labels: Sequence[str], *, ramp: bool) -> dict[str, Look]:
-    """A ramp suits many curves that differ in one number."""
-    shades = matplotlib.colormaps["viridis"]
-    colors = [shades(0.88 * index / max(len(labels) - 1, 1)) for index in range(len(labels))] if ramp else PALETTE
-    return {label: Look(color, marker) for label, color, marker in zip(labels, cycle(colors), cycle(MARKERS))}
+# matplotlib has one set of settings for the whole process, so threads take turns with it.
+_settings_lock = threading.RLock()
 
 
 @contextmanager
-def house_style() -> Iterator[None]:
-    """Holds only inside the block, whatever the user's own matplotlib settings."""
-    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+def house_style(changes: Mapping[str, object] | None = None) -> Iterator[None]:
+    """advreg's matplotlib settings, with `changes`. They hold only inside the block, whatever the user's own."""
+    with _settings_lock, matplotlib.style.context(["default", SETTINGS | dict(changes or {})]):
         yield
 
 
-def save_figure(figure: Figure, paths: Sequence[Path]) -> None:
-    figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
-    figure.set_layout_engine(None)  # laid out once, not again for each format
+def save_figure(figure: Figure, paths: Sequence[Path]) -> list[str]:
+    """Write a figure in the format of each path's suffix. Returns notes on characters that no font could show."""
+    missing = "".join(map(find_fonts_for, figure.findobj(Text)))
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    write_figure(figure, paths)
+    return missing_characters_note(missing)
+
+
+def write_figure(figure: Figure, paths: Sequence[Path]) -> None:
+    """Write a figure that has been laid out, without laying it out again for each format."""
+    with house_style():
+        figure.set_layout_engine(None)
     for path in paths:
         kind = path.suffix[1:].casefold()
         with replacing(path) as file:
