@@ -63,10 +63,6 @@ class Component(Settings):
         """The values that become columns of the results."""
         return {key: getattr(self, key) for key in _shown_fields(type(self))}
 
-    def idle_keys(self) -> dict[str, str]:
-        """The keys that have no effect beside the values of the others, each with the reason."""
-        return {}
-
     def identity(self) -> dict[str, Any]:
         """All that decides what this component computes: what the cache knows it by."""
         return {"": self.name, **self.parameters()}

@@ -1,7 +1,10 @@
 """Configs as people type them: the same experiment, or an error that names the place and the cause."""
 
+import os
 import random
 import re
+import subprocess
+import sys
 from math import inf
 from pathlib import Path
 
@@ -106,12 +109,87 @@ def test_other_spellings_mean_the_same(folder, typed):
             "rows, above",
         ),
         (DATA + "realizations: 1e9", "rows, above the limit"),
+        (DATA + "estimator: {name: ridge, penalty: 1 / nn}", "line 2: estimator.penalty: .*'nn'.*Did you mean 'n'"),
+        (DATA + "estimator:\n  name: ridge\n  penalty:\n  - 1\n  - m - n", "line 4: .*m - n is -5 at m = 5"),
+        (DATA + "estimator: {name: ridge, penalty: 1 / (n - 10)}", "line 2: .*expected a finite number.* at n = 10"),
+        (DATA + "estimator: {name: ridge, penalty: 1-10}", "The formula 1-10 is -9"),
+        (DATA + "estimator: {name: ridge, penalty: n^9^9^9}", "line 2: .*too large"),
+        (DATA + "estimator: {name: ridge, penalty: [max(1, n), cv]}", r"penalty\[0\]: .*in quotes"),
+        (DATA + "estimator: {name: ridge, penalty: max(1, n)}", "line 2: .*in quotes"),
+        (DATA + "estimator: {name: ridge, penalty: 0,5}", "decimal point"),
+        (DATA + "estimator: {name: ridge, penalty: [0,1, 0,5]}", "decimal point"),
+        (DATA + "estimator: {name: ridge, penalty: auto}", "found 'auto'. It may also be cv"),
+        (DATA + "estimator: {name: ridge, penalty: 1, label: [a, b]}", "estimator.label"),
+        (DATA + "attack: {delta: __import__(os)}", "line 2: attack.delta: a formula has no function"),
+        ("data: {model: [isotropic, weak-features], n: 9, m: 9}\nattack: {delta: 1 * r2}", "unknown name 'r2'"),
+        (DATA.replace("10", "1") + "estimator: {name: ridge, penalty: cv}", "at least 2 training rows"),
+        (DATA + "figure: {y: risk - sigma}", "line 2: figure.y.*Did you mean 'sigma2'"),
+        (DATA + "figure: {y: risk.real}", "line 2: figure.y.*not a formula"),
+        # Keys that would have no effect, or another than it seems.
+        (DATA.replace("}", ", beta: random, nonzeros: 3}"), "data.nonzeros: this key has no effect"),
+        ("data: {model: random-features, n: 9, m: 9, attack_points: 9}", "no effect: the config has no attack"),
+        (DATA + "estimator: {name: adversarial, p: 2, delta: cv, unit: zero}", "estimator.unit: .*no effect"),
+        (DATA + "estimator: {name: adversarial, p: 2, delta: 2, unit: interpolation}", "no fit interpolates"),
+        (DATA + "estimator: {name: ridge, penalty: 1}\nattack: {delta: train}", "line 3: .*ridge has none"),
+        (DATA + "estimator: {name: adversarial, p: 2, delta: cv}\nattack: {delta: train}", "absolute units"),
+        (DATA + "attack: {delta: {from: 0, to: 1, points: 1}}", "one point cannot hold both"),
+        (DATA + "also: [{}]", r"also\[0\]: this entry changes nothing"),
+        (DATA + "also: [{data: {m: 3, ratio: 2}}]", "both m and ratio"),
+        (DATA + "realizations: 0\nmeasure: numpy.linspace", "no fit to measure"),
+        (DATA + "measure: numpy.sum2", "line 2: measure"),
+        (DATA + "measure: numpy.ndim", "the four arguments"),
+        (DATA + "claims: [{says: x, of: risk, best: {over: delta}, at_most: 1}]", "nothing to choose from"),
+        (DATA + "claims: [{says: x, of: risk, best: {over: risk}, at_most: 1}]", "needs a key of the sweep"),
     ],
     ids=lambda value: repr(value)[-40:],
 )
 def test_mistakes_are_named(folder, text, message):
     with pytest.raises(InputError, match=f"^c.yaml.*{message}"):
         load(text)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a cap on memory")
+def test_sizes_past_a_limit_are_refused_within_a_cap_on_memory_and_time(folder):
+    million = "{from: 1, to: 1e6, points: 1000000}"
+    texts = [
+        "data: {model: isotropic, n: 20, m: {from: 1, to: 1e9, points: 900000000}}",
+        f"data: {{model: isotropic, n: 20, m: [{', '.join([million] * 500)}]}}",
+        f"data: {{model: isotropic, n: {million}, m: {million}, r2: {million}, sigma2: {million}}}",
+        DATA + f"attack: [{', '.join([f'{{delta: {million}}}'] * 500)}]",
+        DATA + "estimator: {name: ridge, penalty: {from: 1/n, to: n, points: 1e12}}",
+        f"realizations: 0\ndata: {{model: isotropic, n: 20, m: {million}}}\nalso: [{'{data: {n: 3}}, ' * 99}]",
+        # Within the limits on counts, but not within the memory.
+        f"realizations: 1\ndata: {{model: isotropic, n: 20, m: {million}}}",
+        DATA + "realizations: 9e6",
+        f"data: {{model: isotropic, n: 9, m: 9, beta: {'i' * 100_000}}}\nrealizations: 1e5",
+    ]
+    for index, text in enumerate(texts):
+        write(f"c{index}.yaml", text)
+    program = """if True:
+        import glob, resource, advreg_cli
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+        for file in sorted(glob.glob("*.yaml")):
+            try:
+                advreg_cli.run(file)
+            except advreg_cli.InputError as error:
+                print(error)
+    """
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    messages = subprocess.check_output([sys.executable, "-c", program], text=True, env=environment).splitlines()
+    assert len(messages) == len(texts)
+    for index, message in enumerate(messages):
+        assert re.match(f"c{index}.yaml.*above the limit", message)
+
+
+def test_also_changes_each_entry_and_drops_keys_that_another_model_lacks(folder):
+    listed = "data: [{model: isotropic, n: 10, m: 5}, {model: latent, n: 10, m: 6}]\nalso: [{data: {n: 20}}]"
+    assert [(data.name, data.n, data.m) for data in load(listed).sweeps[1].data] == [
+        ("isotropic", 20, 5),
+        ("latent", 20, 6),
+    ]
+    first = load(DATA + "also: [{data: {model: weak-features}}]")
+    assert load_experiment(first.resolved).resolved == first.resolved
 
 
 def test_overrides(folder):

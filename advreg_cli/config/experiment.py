@@ -10,12 +10,10 @@ from pydantic import Field
 
 from ..parameters import AsWholeNumber, Natural, Settings
 from ..plugins import Plugin
-from ..results.columns import data_column, declare_key, estimator_column
 from ..results.origin import Origin
-from ..results.quantities import BUILT_IN, Catalogue
 from .document import Document, KeyPath
 from .idle_keys import IdleKeys
-from .names import built_in_keys
+from .names import catalogue_of_sweeps
 from .opening import open_config
 from .overrides import replace_key
 from .sections import Sections
@@ -89,7 +87,8 @@ def load_experiment(given: str | Path | Mapping[str, Any], overrides: Sequence[s
     if measures:
         _check_measurable(document, sweeps)
     presentation = {"figure": config.figure, "claims": config.claims}
-    catalogue = _catalogue(sweeps, measures)
+    # An override may pin a key that the figure tunes, which is no mistake.
+    catalogue = catalogue_of_sweeps(sweeps, has_measures=bool(measures), check_swept=not opened.origin.overrides)
     validate(document, (), Presentation, presentation, {"catalogue": catalogue})
 
     main, *variations = (spelled_out for _, spelled_out in expanded)
@@ -167,17 +166,6 @@ def _check_measurable(document: Document, sweeps: Sequence[Sweep]) -> None:
         for data in sweep.data:
             if data.only_estimators:
                 raise document.error(("measure",), f"{data.name} data draws no X and y to measure a fit with")
-
-
-def _catalogue(sweeps: Sequence[Sweep], measures: Sequence[Plugin]) -> Catalogue:
-    """The names that the table will have."""
-    estimators = [estimator for sweep in sweeps for estimator in sweep.estimators.at[0]]
-    data_keys = {key for sweep in sweeps for data in sweep.data for key in data.parameters()}
-    estimator_keys = {key for estimator in estimators for key in estimator.parameters()}
-    keys = [declare_key(data_column(key), "data") for key in data_keys]
-    keys += [declare_key(estimator_column(key, data_keys), "estimator") for key in estimator_keys]
-    reports_numbers = bool(measures) or any(estimator.is_external for estimator in estimators)
-    return Catalogue(BUILT_IN | built_in_keys() | {key.name: key for key in keys}, is_open=reports_numbers)
 
 
 def _json_ready(value: Any) -> Any:

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -78,6 +79,8 @@ class Axis:
                 self.items.append((item, place))
             else:
                 raise document.error(place, f"expected a value or a range, found {shown(item)}")
+        if [item for item, _ in self.items].count("0") > 1:  # YAML reads [0,1, 0,5] as four whole numbers.
+            raise document.error(path, "the list has 0 twice", "Write a decimal point: 0.5, not 0,5.")
         self.size = sum(item.points if isinstance(item, Range) else 1 for item, _ in self.items)
         self.longest_text = max(len(item) if isinstance(item, str) else 0 for item, _ in self.items)
 
@@ -119,21 +122,25 @@ class Point(Generic[T]):
     grid: "Grid[T]"
     values: dict[str, Value]
 
-    @property
+    @cached_property
     def formulas(self) -> dict[str, Formula]:
+        """The keys whose values depend on the data point. A formula such as 1/3 is just a number."""
+        return {key: formula for key, formula in self._arithmetic().items() if formula.names}
+
+    def _arithmetic(self) -> dict[str, Formula]:
         return {key: value.given for key, value in self.values.items() if isinstance(value.given, Formula)}
 
     def build(self, variables: Mapping[str, float]) -> T:
         """The thing itself, with each formula evaluated at the data point that `variables` describe."""
-        given = {key: value.given for key, value in self.values.items()}
-        results = {key: self._evaluate(key, formula, variables) for key, formula in self.formulas.items()}
+        given, formulas = {key: value.given for key, value in self.values.items()}, self._arithmetic()
+        results = {key: self._evaluate(key, formula, variables) for key, formula in formulas.items()}
         try:
             return self.grid.kind.build(given | results)
         except InputError as error:
             if not results:
                 raise
-            found = [_outcome(formula, results[key], variables) for key, formula in self.formulas.items()]
-            raise InputError(error.message, f"Here {'; '.join(found)}. {error.hint}".strip()) from None
+            found = [_outcome(formula, results[key], variables) for key, formula in formulas.items()]
+            raise InputError(error.message, f"The formula {'; '.join(found)}. {error.hint}".strip()) from None
 
     def _evaluate(self, key: str, formula: Formula, variables: Mapping[str, float]) -> str:
         document, place = self.grid.document, self.values[key].place
@@ -147,7 +154,8 @@ class Point(Generic[T]):
 
 
 def _outcome(formula: Formula, result: str, variables: Mapping[str, float]) -> str:
-    return f"{formula} is {result} at " + ", ".join(f"{name} = {variables[name]:g}" for name in formula.names)
+    where = ", ".join(f"{name} = {variables[name]:g}" for name in formula.names)
+    return f"{formula} is {result} at {where}" if where else f"{formula} is {result}"
 
 
 class Grid(Generic[T]):
@@ -194,9 +202,6 @@ class Grid(Generic[T]):
         if not isinstance(text, str) or is_number(text) or not self.kind.is_formula(key, text, names):
             return value
         try:
-            formula = Formula(text).require_names(names)
+            return Value(Formula(text).require_names(names), value.place)
         except InputError as error:
             raise self.document.error(value.place, f"{error.message}, in {shown(text)}", error.hint) from None
-        if formula.names:
-            return Value(formula, value.place)
-        return Value(number_text(float(formula.evaluate({}))), value.place)  # 1/3 is just a number

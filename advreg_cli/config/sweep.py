@@ -76,7 +76,7 @@ class SweepGrids:
         variables = [_variables(point) for point in data]
         estimators, estimator_entries = _options(self.estimators, variables, _estimator_entry)
         for point, estimator in zip(estimators.points, estimators.at[0], strict=True):
-            idle_keys.note(point.grid, estimator, estimator.idle_keys())
+            idle_keys.note(point.grid, estimator, _idle_on_all(estimator, data))
         attacks, attack_entries = _options(self.attacks, variables, dict)
         if not self.attacks:
             attacks = Options([[NO_ATTACK]] * len(data))
@@ -154,6 +154,16 @@ def _distinct_attacks(estimators: Sequence[Estimator], attacks: Sequence[Attack]
                     "Give the attack a number or a formula, or move that estimator to an entry of `also`.",
                 )
             yield attack.p, estimator.training_radius
+
+
+def _idle_on_all(estimator: Estimator, data: Sequence[DataModel]) -> dict[str, str]:
+    """The keys of an estimator that have no effect at any of these data points."""
+    idle = estimator.idle_keys_on(data[0])
+    for point in data[1:]:
+        if not idle:
+            break
+        idle = {key: reason for key, reason in estimator.idle_keys_on(point).items() if key in idle}
+    return idle
 
 
 def _variables(data: DataModel) -> dict[str, float]:

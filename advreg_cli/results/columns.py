@@ -109,7 +109,7 @@ _MEASUREMENTS = (
     ),
     Declaration(
         "norm_q",
-        "‖β̂‖_q, with q dual to the attack's p. For `random-features` it is ‖Jθ‖₂.",
+        "‖β̂‖_q over the features that can move, with q dual to the attack's p. For `random-features` it is ‖Jθ‖₂.",
         "measurement",
         r"$\|\hat\beta\|_q$",
         depends_on_attack=True,

@@ -1,11 +1,11 @@
 """What a figure or a claim may name: a column, a derived quantity, or a formula of those."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from ..errors import InputError, suggest
 from ..formulas import Formula
-from .columns import COLUMNS, Declaration, Role
+from .columns import COLUMNS, STRENGTH_KEYS, WIDTH_KEYS, Declaration, Role
 from .derived import BOUNDS
 from .paper_quantities import PAPER_QUANTITIES
 
@@ -22,6 +22,8 @@ class Catalogue:
 
     declared: Mapping[str, Declaration]
     is_open: bool = False
+    # The keys that take several values. None if that is not known, or is no ground for refusing a config.
+    swept: Collection[str] | None = None
     # The unknown names that an open catalogue has let pass.
     awaited: set[str] = field(default_factory=set)
 
@@ -44,6 +46,13 @@ class Catalogue:
             prediction = formula.renamed(lambda variable: self.describe(variable).prediction or variable)
         depends_on_attack = any(part.depends_on_attack for part in parts)
         return Declaration(formula, "A formula.", role, depends_on_attack=depends_on_attack, prediction=prediction)
+
+    def is_fixed(self, key: str) -> bool:
+        """Whether a key, or `strength`, is known to take one value at most."""
+        if self.swept is None:
+            return False
+        behind = STRENGTH_KEYS if key == "strength" else (*WIDTH_KEYS, "n") if key in WIDTH_KEYS else ()
+        return not any(name in self.swept for name in (key, *behind))
 
     def spelling(self, text: str) -> str:
         """A name or a formula as typed, with its names in their proper letter case. Raises InputError if unknown."""

@@ -73,6 +73,11 @@ class Best(Options):
         is_known = self.over in catalogue.declared or not catalogue.is_open
         if is_known and not catalogue.describe(self.over).is_key and self.over != "strength":
             raise InputError(f"`over` needs a key of the sweep or `strength`, and {self.over} is neither")
+        if catalogue.is_fixed(self.over):
+            raise InputError(
+                f"`best` has nothing to choose from, as {self.over} is not swept",
+                "An estimator's own `delta` or `penalty` is `strength` here.",
+            )
         if catalogue.describe(self.by).role in ("input", "record"):
             raise InputError(f"`by` needs a measurement or a prediction, and {self.by} is neither")
         return self

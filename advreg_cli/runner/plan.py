@@ -14,6 +14,7 @@ from ..array_types import Mask, Matrix
 from ..config.experiment import Experiment
 from ..config.sweep import Sweep, attacks_on
 from ..datasets.base import DataModel
+from ..datasets.held_out import RowsModel
 from ..errors import InputError
 from ..fingerprint import source_digest
 from ..results.columns import THEORY
@@ -112,8 +113,10 @@ class Plan:
             draw = repr([seed, [item for item in identity.items() if item[0] not in response_keys]])
             own_measures = [[measure.name, measure.version(), eta] for measure in measures]
             data_text = fitting_version() + _canonical([seed, identity, own_measures])
+            # In a table, the indicators of categories stay as they are.
+            moves_all = data.attacks_features and not isinstance(data, RowsModel)
             for estimator in estimators:
-                needs = lay_out(attacks_on(estimator, attacks), data.attacks_features, data.runs_real_attack)
+                needs = lay_out(attacks_on(estimator, attacks), moves_all, data.runs_real_attack)
                 unscaled = estimator.unscaled(eta)
                 job = Job(len(self.slots), seed, data, unscaled, needs.attack_norms, needs.real_attacks, measures)
                 slot = self._slot(job, data_text, draw)
@@ -155,9 +158,9 @@ class Plan:
         return used
 
 
-def _lay_out(attacks: tuple[tuple[float, float], ...], attacks_features: bool, is_real: bool) -> Attacks:
-    """`attacks` holds (p, δ) of each attack. p is NaN for none."""
-    common = COMMON_DUAL_NORMS if attacks_features else {}
+def _lay_out(attacks: tuple[tuple[float, float], ...], moves_all: bool, is_real: bool) -> Attacks:
+    """`attacks` holds (p, δ) of each attack. p is NaN for none. `moves_all`: whether they can move every feature."""
+    common = COMMON_DUAL_NORMS if moves_all else {}
     norms = sorted({p for p, _ in attacks if p not in common and not math.isnan(p)})
     radii = sorted({delta for p, delta in attacks if is_real and not math.isnan(p)})
     norm_positions = {p: COMMON_VALUES.index(name) for p, name in common.items()}

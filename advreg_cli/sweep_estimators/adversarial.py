@@ -44,9 +44,11 @@ class Adversarial(Regularised):
     def training_radius(self) -> float:
         return self.given_strength
 
-    def idle_keys(self) -> dict[str, str]:
+    def idle_keys_on(self, data: DataModel) -> dict[str, str]:
         if isinstance(self.delta, str):
             return {"unit": f"`{self.delta}` chooses the radius itself"}
+        if self.unit == "interpolation" and data.m < data.n and data.parameters().get("sigma2") != 0:
+            return {"unit": "with m < n no fit interpolates, so every multiple of that radius is 0"}
         return {}
 
     def check(self, data: DataModel) -> None:

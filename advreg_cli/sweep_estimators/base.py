@@ -65,6 +65,10 @@ class Estimator(Component):
         """The estimator whose fit of X, times η, is this one's fit of X/η."""
         return self
 
+    def idle_keys_on(self, data: DataModel) -> dict[str, str]:
+        """The keys that have no effect on this data, each with the reason."""
+        return {}
+
     def check(self, data: DataModel) -> None:
         """Raise ValueError if this estimator cannot fit that data."""
         if data.only_estimators and self.name not in data.only_estimators:
