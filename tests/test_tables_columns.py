@@ -54,6 +54,7 @@ def test_codes_are_categories_only_when_asked():
         ("Row No.", range(ROWS, 0, -1)),
         ("sample_id", [*range(100, 120), "x1", "x2", "x3", "x4"]),
         ("nothing", [""]),
+        ("remarks", ["checked"]),
     ],
 )
 def test_names_and_identifiers_are_left_out_with_a_note(name, cells):

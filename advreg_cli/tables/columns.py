@@ -24,6 +24,7 @@ NOTES = {
     "names": "left out {names}: nearly every row has its own text there, as with names, identifiers or comments",
     "identifier": "left out the identifier(s) {names}; to use one as a number, give --keep {first}",
     "empty": "left out {names}, where no row has a value",
+    "constant": "left out {names}, where every row has the same text",
     "counter": "{names} counts the rows, and is used as a number; if it is only a row number, give --drop {first}",
     "group": "the identifier(s) {names} repeat, and are used as numbers; for an effect of each, give --encode {first}",
 }
@@ -108,6 +109,9 @@ class InputChooser:
             if identifiers.are_names(labels):
                 self._note("names", position)
                 return None
+            if len(labels.texts) == 1 and labels.codes.min() == 0:
+                self._note("constant", position)
+                return None
             self._note("words", position)
         if len(labels.texts) == sheet.n_rows > TINY_TABLE:
             problem = "every row has its own value, so an indicator for each could predict nothing"
@@ -150,7 +154,7 @@ class InputChooser:
 
     def _read_numbers(self, position: int) -> ReadColumn | None:
         name, values = self.sheet.names[position], cells.numbers(self.sheet, position)
-        if position not in self.kept:
+        if position not in self.kept and identifiers.starts_with_whole_number(values):
             if identifiers.is_identifier(name, values):
                 self._note("identifier", position)
                 return None

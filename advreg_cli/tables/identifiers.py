@@ -1,6 +1,8 @@
 """Telling the columns that only name or number the rows from those that describe them."""
 
+import math
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,6 +26,11 @@ def are_names(labels: Labels) -> bool:
     """Whether most texts occur only once, as names and comments do. An indicator for each would learn nothing."""
     distinct, filled = len(labels.texts), np.count_nonzero(labels.codes >= 0)
     return distinct > max(1, 0.75 * len(labels.codes)) or distinct > max(FEW_CATEGORIES, filled / 2)
+
+
+def starts_with_whole_number(values: Vector) -> bool:
+    """A quick test that spares most columns of measurements the others."""
+    return float(values[0]).is_integer() or math.isnan(values[0])
 
 
 def is_identifier(name: str, values: Vector) -> bool:
@@ -62,6 +69,7 @@ def _are_whole(values: Vector) -> bool:
     return bool(np.all(values == np.round(values)))
 
 
+@lru_cache(maxsize=1)  # Each test of a column asks for it.
 def _last_word(name: str) -> str:
     """The last word of PassengerId, patient_ID and "Row No." is id, id and no."""
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|#|[^\W_]+", name)
