@@ -43,7 +43,7 @@ class FitReport:
     def plot(self, path: Path) -> None:
         from ..plotting.path import plot_path
 
-        plot_path(path, self.study, self.model, self.attack_delta)
+        self.study.notes += plot_path(path, self.study, self.model, self.attack_delta)
 
     def as_json(self) -> dict[str, object]:
         report = model_as_json(self.model) | asdict(self.quality)
@@ -118,7 +118,7 @@ class FitReport:
         held_out = "unknown"
         if quality.held_out_risk is not None and quality.held_out_standard_error is not None:
             held_out = _with_error(quality.held_out_risk, quality.held_out_standard_error)
-            held_out += f" over {quality.folds} folds; the mean alone has {quality.mean_alone_risk:.4g}"
+            held_out += f" over {quality.folds} folds; the mean alone has {_rounded(quality.mean_alone_risk or 0.0, 4)}"
         objective = f"{model.objective:.6g}"
         if model.delta > 0 and model.coef[model.scales != model.attack_budget].any():
             objective += ", which also shrinks the categories that are not --fixed"
@@ -165,4 +165,9 @@ class FitReport:
 
 
 def _with_error(value: float, standard_error: float) -> str:
-    return f"{value:.4g} ± {standard_error:.2g}"
+    return f"{_rounded(value, 4)} ± {_rounded(standard_error, 2)}"
+
+
+def _rounded(value: float, digits: int) -> str:
+    """To so many significant digits, but 84590 rather than 8.459e+04."""
+    return f"{float(f'{value:.{digits}g}'):.8g}"

@@ -134,8 +134,8 @@ def fit(
             print_json(report.as_json())
         else:
             report.print()
-    if plot:
-        report.plot(plot)
+        if plot:
+            report.plot(plot)
     for path in filter(None, (save, plot)):
         say(f"Wrote {path}")
 

@@ -12,13 +12,16 @@ from ..array_types import Matrix, Vector
 from ..fitting.validation import CrossValidation
 from ..tables.model import Model
 from ..tables.study import Study
-from .labels import plain
 from .style import PALETTE, house_style, save_figure
+from .text import plain
+from .ticks import set_round_ticks
 
 # The palette's last colour is grey, which is kept for the columns that are not named.
 NAMED_COLUMNS = len(PALETTE) - 1
 MOST_GREY_LINES = 300
 LONGEST_NAME = 28
+# Errors that differ by more than this factor get a logarithmic axis, which spreads out the small ones.
+LOG_AXIS_RANGE = 5
 RADIUS_LABEL = r"training radius $\delta$"
 
 
@@ -32,8 +35,8 @@ class HeldOutCurve:
     adv_risk: Vector
 
 
-def plot_path(path: Path, study: Study, model: Model, attack: float) -> None:
-    """Draws the three panels for a model of `study`, with held-out rows under an attack of radius `attack`."""
+def plot_path(path: Path, study: Study, model: Model, attack: float) -> list[str]:
+    """Draws a model of `study`, with held-out rows under an attack of radius `attack`. Returns notes for the user."""
     search = study.radius_search
     if not search.strengths.any():  # No radius changes the model, so any will show that.
         search = study.cross_validate(study.method, "Scoring held-out rows", [0.01, 0.1, 1.0])
@@ -52,7 +55,10 @@ def plot_path(path: Path, study: Study, model: Model, attack: float) -> None:
         _draw_errors(error_axes, curve, search.mean_alone, model.delta, attack if study.movable.any() else None)
         _draw_trade_off(trade_off_axes, curve, chosen)
         _draw_coefficients(bottom.subplots(), radii, coefs * study.deviations, model, model.coef * study.deviations)
-        save_figure(figure, [path])
+        for axes in figure.axes:
+            set_round_ticks(axes.xaxis)
+            set_round_ticks(axes.yaxis)
+        return save_figure(figure, [path])
 
 
 def _curve(validation: CrossValidation, attack: float, part: slice) -> HeldOutCurve:
@@ -70,7 +76,7 @@ def _draw_errors(axes: Axes, curve: HeldOutCurve, mean_alone: float, delta: floa
     axes.axhline(mean_alone, color="0.4", linestyle=":", label="the mean alone")
     _mark_radius(axes, delta)
     axes.set(xscale="log", xlabel=RADIUS_LABEL, ylabel="mean squared error", title="(a) cross-validated error")
-    if _spans_decades(np.r_[risk, curve.adv_risk, mean_alone]):
+    if _needs_log_axis(np.r_[risk, curve.adv_risk, mean_alone]):
         axes.set_yscale("log")
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
 
@@ -79,8 +85,8 @@ def _draw_trade_off(axes: Axes, curve: HeldOutCurve, chosen: HeldOutCurve) -> No
     axes.plot(curve.risk, curve.adv_risk, ".-", color=PALETTE[1], label="one point for each radius")
     axes.plot(chosen.risk, chosen.adv_risk, "o", color="0.2", fillstyle="none", markersize=9, label="this model")
     axes.set(
-        xscale="log" if _spans_decades(curve.risk) else "linear",
-        yscale="log" if _spans_decades(curve.adv_risk) else "linear",
+        xscale="log" if _needs_log_axis(curve.risk) else "linear",
+        yscale="log" if _needs_log_axis(curve.adv_risk) else "linear",
         xlabel="error with no attack",
         ylabel="error under attack",
         title="(b) what robustness costs in accuracy",
@@ -123,9 +129,9 @@ def _mark_radius(axes: Axes, delta: float) -> None:
         axes.plot([], [], linestyle="none", label=f"{label}, is off the axis")
 
 
-def _spans_decades(errors: Vector) -> bool:
+def _needs_log_axis(errors: Vector) -> bool:
     errors = errors[np.isfinite(errors)]
-    return bool(errors.min() > 0 and errors.max() > 20 * errors.min())
+    return bool(errors.min() > 0 and errors.max() > LOG_AXIS_RANGE * errors.min())
 
 
 def _shortened(name: str) -> str:

@@ -62,6 +62,8 @@ def labelled_rows(sheet: Sheet, model: Model, options: ReadOptions, weights: str
     problems = Problems(sheet.source)
     required = read_target_and_weights(sheet, target_at, weights_at, problems)
     columns = read_inputs(sheet, model.inputs, problems)
+    if target_at in columns.values:
+        raise InputError(f"{sheet.source}: there are columns only for the model's inputs, and none for its target.")
     options = replace(options, fill_missing=model.fills(options.fill_missing))
     with problems.collect():
         rows = usable_rows(sheet, columns.values, required, options, can_fill=model.can_fill, can_drop_columns=False)
