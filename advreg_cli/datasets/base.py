@@ -62,9 +62,7 @@ class DataModel(Component):
 
     def worked_out(self, info: ValidationInfo) -> dict[str, object]:
         """The fields that the config left to be worked out. `info.context` has the config's folder and its tables."""
-        self.prepare(info)
-        sizes = self.sizes()
-        return {key: value for key, value in self if key in ("n", "content")} | sizes
+        return {"m": self.number_of_features(self.n)}
 
     def number_of_features(self, n: int) -> int:
         """m, from `m` or from `ratio`."""
@@ -73,13 +71,6 @@ class DataModel(Component):
         if self.ratio * n > LARGEST_COUNT:
             raise ValueError(f"ratio × n is above the limit of {LARGEST_COUNT:.0e} features")
         return self.m or max(1, round(self.ratio * n))
-
-    def prepare(self, info: ValidationInfo) -> None:
-        """Fetch whatever the sizes depend on."""
-
-    def sizes(self) -> dict[str, int]:
-        """The sizes that the config left to be worked out."""
-        return {"m": self.number_of_features(self.n)}
 
     @property
     def response_keys(self) -> frozenset[str]:
@@ -128,18 +119,6 @@ class DataModel(Component):
     def predicted_attack_norm(self, limit: Limit, p: float) -> float:
         """The theory's counterpart of `Sample.attack_norm`."""
         return limit.norm(dual_exponent(p))
-
-    def attack_measures(self, p: float, delta: float) -> dict[str, str]:
-        """For each column that depends on the attack, the measure of a fit that fills it.
-        Raises ValueError for an attack that the model cannot score."""
-        return {"norm_q": f"norm_{number_text(dual_exponent(p))}"}
-
-    def predicted(self, measure: str, limit: Limit) -> float:
-        """The theory's counterpart of `Sample.measure`."""
-        try:
-            return limit.norm(float(measure.removeprefix("norm_")))
-        except NoTheory:
-            return math.nan
 
     def draw_entries(self) -> float:
         """The numbers that one draw holds, for the estimates of time and memory."""

@@ -71,13 +71,6 @@ class NetworkSample(Sample):
         """‖Jθ‖₂, the root mean square of the length of the input gradient."""
         return math.sqrt(max(float(fit.coef @ self.network.gradient_moments @ fit.coef), 0.0))
 
-    def measure(self, name: str, fit: Fit) -> float:
-        if name == "input_gradient":
-            return self.attack_norm(fit, 2)
-        if name.startswith("attack_"):
-            return self.attack_ratio(fit, float(name.removeprefix("attack_")))
-        return super().measure(name, fit)
-
     def attack_ratio(self, fit: Fit, delta: float) -> float:
         """The squared error that projected gradient steps reach, over the first-order one on the same points."""
         weights, points = self.network.weights, self.network.fresh_inputs

@@ -7,7 +7,6 @@ from pydantic import Field, model_validator
 
 from .. import theory
 from ..parameters import AsWord, Count, Natural
-from ..parsing import number_text
 from ..theory.relu_features import unit_rows
 from .linear import LinearModel
 from .network import Network, NetworkSample
@@ -77,14 +76,6 @@ class RandomFeatures(LinearModel):
 
     def predicted_attack_norm(self, limit: theory.Limit, p: float) -> float:
         return limit.norm(2)
-
-    def attack_measures(self, p: float, delta: float) -> dict[str, str]:
-        self.check_attack_norm(p)
-        real = {"attack_ratio": f"attack_{number_text(delta)}"} if self.attack_points else {}
-        return {"norm_q": "input_gradient", **real}
-
-    def predicted(self, measure: str, limit: theory.Limit) -> float:
-        return limit.norm(2) if measure == "input_gradient" else math.nan
 
     def draw_entries(self) -> float:
         return (2 * self.n + 2 * self.m + self.d + self.attack_points) * self.m + (self.n + self.attack_points) * self.d

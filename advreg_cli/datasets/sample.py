@@ -79,7 +79,3 @@ class Sample:
     def attack_ratio(self, fit: Fit, delta: float) -> float:
         """The loss under a real attack over its surrogate, where `DataModel.runs_real_attack`."""
         raise NotImplementedError
-
-    def measure(self, name: str, fit: Fit) -> float:
-        """A measure that `DataModel.attack_measures` names."""
-        return norm(fit.coef, float(name.removeprefix("norm_")))

@@ -14,7 +14,15 @@ from ..array_types import Matrix, Vector
 
 @dataclass(frozen=True)
 class RandomBasis:
-    """The eigenvectors, and β with them, are turned by a uniformly random rotation."""
+    """The eigenvectors, and β with them, are turned by a uniformly random rotation.
+
+    Parameters
+    ----------
+    fixed_directions : int, default 0
+        The number of eigenvectors that are not random after all, as the vector of ones for equicorrelated features.
+    """
+
+    fixed_directions: int = 0
 
 
 @dataclass(frozen=True)

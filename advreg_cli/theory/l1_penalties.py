@@ -5,17 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from ..errors import NoTheory
 from .arguments import amount, size
-from .bases import FeatureBasis, RandomBasis
 from .fixed_fits import zero_limit
 from .least_squares import ridge
 from .limit import Limit
 from .population import Population, check_population
 from .shrinkage import Shrinkage, shrinkage_path
-from .sparse_independent import solve_independent
+from .sparse import has_independent_features, is_mostly_zero
+from .sparse_independent import IndependentLaw, solve_independent
 from .sparse_rotated import RotatedThreshold
 from .validity import Validity
+
+# From θ, 1 − f and the risk, the penalty at which an estimator has that threshold.
+PenaltyOf = Callable[[float, float, float], float]
 
 
 def lasso(population: Population, n: float, penalty: float) -> Limit:
@@ -83,41 +85,24 @@ def sqrt_lasso(population: Population, n: float, penalty: float) -> Limit:
     return _l1_limit(population, size("n", n), penalty, penalty_of)
 
 
-def has_independent_features(population: Population) -> bool:
-    """Which of the two theories of sparse estimators applies. Raise NoTheory if neither does."""
-    if not isinstance(population.basis, FeatureBasis | RandomBasis):
-        raise NoTheory("the limits of sparse estimators are known for independent features, and for a random basis")
-    population.require_noise()
-    return isinstance(population.basis, FeatureBasis)
-
-
-def _l1_limit(
-    population: Population, n: float, penalty: float, penalty_of: Callable[[float, float, float], float]
-) -> Limit:
-    """`penalty_of(θ, 1 − f, risk)` is the penalty at which the estimator has the threshold θ."""
+def _l1_limit(population: Population, n: float, penalty: float, penalty_of: PenaltyOf) -> Limit:
     check_population(population)
     if penalty == 0 and population.m <= n:
         return ridge(population, n)
-    solve = _independent_limit if has_independent_features(population) else _rotated_limit
-    return solve(population, n, penalty, penalty_of) or zero_limit(population, Validity(n))
+    population.require_noise()
+    if is_mostly_zero(population, n, theta=penalty / penalty_of(1.0, 1.0, population.null_risk)):
+        return zero_limit(population, Validity(n))
+    if not has_independent_features(population):
+        return _rotated_limit(population, n, penalty, penalty_of)
+
+    def too_sparse(law: IndependentLaw) -> float:
+        return (penalty_of(law.theta, 1 - law.freedom, law.risk) - penalty) / law.theta
+
+    law = solve_independent(population, n, too_sparse)
+    return Limit(law.risk, law, _train_mse(law.risk, 1 - law.freedom))
 
 
-def _independent_limit(
-    population: Population, n: float, penalty: float, penalty_of: Callable[[float, float, float], float]
-) -> Limit | None:
-    theta_at_zero = penalty / penalty_of(1.0, 1.0, population.null_risk)
-    law = solve_independent(
-        population,
-        n,
-        theta_at_zero,
-        lambda law: (penalty_of(law.theta, 1 - law.freedom, law.risk) - penalty) / law.theta,
-    )
-    return None if law is None else Limit(law.risk, law, _train_mse(law.risk, 1 - law.freedom))
-
-
-def _rotated_limit(
-    population: Population, n: float, penalty: float, penalty_of: Callable[[float, float, float], float]
-) -> Limit | None:
+def _rotated_limit(population: Population, n: float, penalty: float, penalty_of: PenaltyOf) -> Limit:
     path = shrinkage_path(population, n)
 
     def risk_of(rule: RotatedThreshold) -> float:
@@ -131,10 +116,8 @@ def _rotated_limit(
 
     shrinkage = path.solve(excess)
     if shrinkage is None:
-        return None
+        return zero_limit(population, path.validity)
     rule = RotatedThreshold(path, shrinkage)
-    if path.validity.is_mostly_empty(rule.log_chance_of_zero()):
-        return None
     path.check(shrinkage)
     path.validity.check_spare_rows(1 - rule.gain)
     risk = risk_of(rule)

@@ -142,7 +142,7 @@ def equicorrelated(
         counts, entries = _equal_entries(m, r2, nonzeros)
     else:
         levels = [(common, 1, r2 / m), (1 - rho, m - 1, r2 - r2 / m)]
-        return Population(levels, sigma2, RandomBasis(), random_beta=True)
+        return Population(levels, sigma2, RandomBasis(fixed_directions=1), random_beta=True)
     counts, entries = counts[counts > 0], entries[counts > 0]
     mean = float(counts @ entries) / m
     parts = np.column_stack([np.full(len(entries), mean), entries - mean])

@@ -10,6 +10,8 @@ from ..array_types import Vector
 from ..attacks import MEAN_ABS_NORMAL
 
 ROOT_HALF = math.sqrt(0.5)
+# So many deviations from its mean, a normal tail is 0 in floating point.
+UNREACHABLE = 40
 _quantile = NormalDist().inv_cdf
 
 
@@ -45,9 +47,14 @@ def thresholded_norm(counts: Vector, means: Vector, deviations: Vector, threshol
 
     For finite q it is the q-th root of the mean of ‖·‖_q^q, and for q = ∞ the median.
     """
-    unit = float(np.max(np.abs(means) + deviations))
-    if unit == 0:
+    # Values that never pass their threshold are left out, since their deviation can dwarf all the others.
+    can_pass = np.abs(means) + UNREACHABLE * deviations > thresholds
+    if not can_pass.any():
         return 0.0
+    counts, means, deviations, thresholds = (
+        values[can_pass] for values in np.broadcast_arrays(counts, means, deviations, thresholds)
+    )
+    unit = float(np.max(np.abs(means) + deviations))
     # The floor lets a value without noise pass through the same formulas.
     deviations = np.maximum(deviations / unit, 1e-9)
     # Row 0 is for a positive value, and row 1 for a negative one.
@@ -68,7 +75,7 @@ def thresholded_norm(counts: Vector, means: Vector, deviations: Vector, threshol
 
 def positive_part_moment(x: Vector, q: float) -> Vector:
     """E(x + G)₊^q, entry by entry."""
-    x = np.maximum(x, -40)  # from here down it is 0 in floating point
+    x = np.maximum(x, -UNREACHABLE)
     if q in (1, 2):
         chance = scipy.special.ndtr(x)
         first = x * chance + MEAN_ABS_NORMAL / 2 * np.exp(-x * x / 2)

@@ -88,8 +88,12 @@ class Population:
         """Whether Σ = I."""
         return bool(np.all(self.variances == 1))
 
+    def mean_square_covariance(self, n: float) -> float:
+        """The mean of ‖Xᵀy/n‖₂² over training sets of n rows."""
+        return float(self.signals @ self.variances**2) + self.null_risk * self.trace / n
+
     def require_noise(self) -> None:
-        """Raise NoTheory if y has no noise, where the equations of the iterative estimators degenerate."""
+        """Raise NoTheory if y has no noise, where the equations of training and the lasso degenerate."""
         if self.sigma2 <= 1e-12 * self.null_risk:
             raise NoTheory("the limits of adversarial training and the lasso need noise (sigma2 > 0)")
 

@@ -154,9 +154,9 @@ class ShrunkLaw(CoefficientLaw):
         """‖β̂‖₂."""
         return math.sqrt(self._sum_of_squares("the norm", self._kept(), 1.0, power=0.5))
 
-    def check_risk(self) -> None:
-        """Raise NoTheory if the risk of this β̂ is not close to its mean."""
-        self._sum_of_squares("the risk", self._lost(), self.population.variances, offset=self.population.sigma2)
+    def check_risk(self) -> float:
+        """Return the mean risk of this β̂, or raise NoTheory if its typical risk is not close to that."""
+        return self._sum_of_squares("the risk", self._lost(), self.population.variances, offset=self.population.sigma2)
 
     def _kept(self) -> Vector:
         return self.population.variances / (self.population.variances + self.kappa)

@@ -19,9 +19,6 @@ from .normal import thresholded_norm
 from .population import Population
 from .validity import Validity
 
-# With a smaller expected support, β̂ is zero to the precision of the formulas.
-NEGLIGIBLE_SUPPORT = 1e-9
-
 
 class IndependentLaw(CoefficientLaw):
     """The law of β̂ at one noise N and one threshold θ, with its risk, its ℓ1 norm and its degrees of freedom."""
@@ -38,20 +35,23 @@ class IndependentLaw(CoefficientLaw):
         firsts = margins * chances + MEAN_ABS_NORMAL / 2 * np.exp(-0.5 * margins * margins)
         seconds = chances + margins * firsts
         # For each level: P(β̂ ≠ 0), E|β̂|, E β̂, E β̂² and E(β̂ − β)². Stein's lemma gives the part of a random β.
-        self._active = chances[0] + chances[1]
+        self.active = chances[0] + chances[1]
         self._sizes = deviations * (firsts[0] + firsts[1])
         self._averages = deviations * (firsts[0] - firsts[1])
         self._squares = deviations**2 * (seconds[0] + seconds[1])
-        self._errors = self._squares + squares - 2 * (self._means * self._averages + beta_variances * self._active)
+        self._errors = self._squares + squares - 2 * (self._means * self._averages + beta_variances * self.active)
 
-        self.freedom = float(counts @ self._active) / n
+        self.freedom = float(counts @ self.active) / n
         self.norm_1 = float(counts @ self._sizes)
         self.risk = population.sigma2 + max(float(counts @ (s * self._errors)), 0.0)
 
     def norm(self, q: float) -> float:
-        counts, inactive = self.population.counts, 1 - self._active
-        uncertain_share = float(counts @ (inactive * self._sizes)) / self.norm_1
-        self.validity.check_rare_terms("the norm", float(counts @ (inactive * self._active)), uncertain_share, q)
+        counts, inactive = self.population.counts, 1 - self.active
+        # Coefficients that may or may not be zero add terms of unequal size, among which the large ones matter most.
+        rates, terms = counts * inactive * self.active, self._sizes / np.maximum(self.active, 1e-300) / self.norm_1
+        if (variance := float(rates @ terms**2)) > 0:
+            share, typical_term = float(rates @ terms), float(rates @ terms**3) / variance
+            self.validity.check_rare_terms("the norm", share / typical_term, share, q)
         variances = self._squares - self._averages**2
         self.validity.check_squares("the norm", float(counts @ self._squares), counts, variances, power=0.5)
         return thresholded_norm(counts, self._means, self._deviations, self.theta / self.population.variances, q)
@@ -60,16 +60,12 @@ class IndependentLaw(CoefficientLaw):
         return self.freedom * self.validity.n
 
     def true_support(self) -> float:
-        return float(self.population.counts @ (self._active * (self.population.signals > 0)))
+        return float(self.population.counts @ (self.active * (self.population.signals > 0)))
 
     def coef_error(self) -> float:
         total = float(self.population.counts @ self._errors)
         self._check_errors("the error of the coefficients", total, 1.0)
         return total
-
-    def log_chance_of_zero(self) -> float:
-        """The logarithm of the chance that every coefficient is zero."""
-        return float(self.population.counts @ np.log1p(-np.minimum(self._active, 1 - 1e-16)))
 
     def check_risk(self, inflation: float) -> None:
         """Raise NoTheory if the risk is not close to its mean, where the noise is `inflation` times the risk."""
@@ -86,21 +82,19 @@ class IndependentLaw(CoefficientLaw):
         if self.population.random_beta:
             self.validity.check_squares(quantity, total, counts, weights * self._errors)
         else:  # the error of a coefficient is random only in the draws where it is not zero
-            variances = (self._squares - self._averages**2) / np.maximum(self._active, 1e-300)
-            self.validity.check_squares(quantity, total, counts * self._active, weights * variances)
+            variances = (self._squares - self._averages**2) / np.maximum(self.active, 1e-300)
+            self.validity.check_squares(quantity, total, counts * self.active, weights * variances)
 
 
 def solve_independent(
     population: Population,
     n: float,
-    theta_at_zero: float,
     too_sparse: Callable[[IndependentLaw], float],
     inflation: Callable[[IndependentLaw], float] = lambda law: 1.0,
-) -> IndependentLaw | None:
-    """Find the noise and the threshold of an estimator. Return None if β̂ is zero in most draws.
+) -> IndependentLaw:
+    """Find the noise and the threshold of an estimator whose β̂ is not zero.
 
-    `theta_at_zero` is the estimator's threshold if β̂ = 0. `too_sparse` is zero at its threshold and positive above,
-    and `inflation` is the noise over the risk.
+    `too_sparse` is zero at its threshold and positive above, and `inflation` is its noise over its risk.
     """
     null_risk = population.null_risk
     # The threshold is searched in units of the noise's deviation, in which the noise has only one fixed point.
@@ -124,13 +118,9 @@ def solve_independent(
 
     def excess(log_relative_theta: float) -> float:
         law = consistent_law(log_relative_theta)
-        return too_sparse(law) if law.support() > NEGLIGIBLE_SUPPORT**2 else 1.0
+        return too_sparse(law) if law.freedom > 1e-30 else 1.0
 
-    if IndependentLaw(population, n, null_risk, min(theta_at_zero, 1e100)).support() < NEGLIGIBLE_SUPPORT:
-        return None
     low, high = math.log(1e-14 * math.sqrt(population.variances.min())), math.log(1e14 * typical * math.sqrt(n))
     law = consistent_law(solve_increasing(excess, math.log(typical), low, high, step=0.5))
-    if law.validity.is_mostly_empty(law.log_chance_of_zero()):
-        return None
     law.check_risk(inflation(law))
     return law

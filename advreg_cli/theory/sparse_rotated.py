@@ -9,9 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..errors import NoTheory
+from .bases import RandomBasis
 from .limit import CoefficientLaw
 from .normal import tail_moments, tail_threshold, thresholded_norm
 from .shrinkage import Shrinkage, ShrinkagePath, ShrunkLaw
+from .validity import TOLERANCE
 
 
 class RotatedThreshold:
@@ -45,10 +48,6 @@ class RotatedThreshold:
         self.norm_signal, self.norm_gain = l1_per_l2 * ridge.norm_signal, l1_per_l2 * ridge.norm_gain
         self.slope = self.threshold * self.active / (ridge.resolvent * first)
 
-    def log_chance_of_zero(self) -> float:
-        """The logarithm of the chance that every coefficient is zero."""
-        return self.path.population.m * math.log1p(-self.active) if self.active < 1 else -math.inf
-
     def law(self, noise: float) -> "RotatedLaw":
         """The law of β̂ at that noise N."""
         ridge, path = self.ridge, self.path
@@ -64,10 +63,8 @@ class RotatedLaw(CoefficientLaw):
     threshold: float
 
     def norm(self, q: float) -> float:
-        m, (active, _, second) = self.moments.population.m, tail_moments(self.threshold)
-        self.moments.validity.check_rare_terms("the norm", m * active * (1 - active), 1 - active, q)
-        if q != 2:
-            self.moments.validity.check_random_direction(m)
+        m, second = self.moments.population.m, tail_moments(self.threshold)[2]
+        self._check_support("the norm", 1.0, q)
         deviation = self.moments.length() / math.sqrt(m * second)
         return deviation * thresholded_norm(np.array([m]), np.zeros(1), np.ones(1), self.threshold, q)
 
@@ -78,8 +75,22 @@ class RotatedLaw(CoefficientLaw):
         return self.moments.population.nonzeros * tail_moments(self.threshold)[0]
 
     def coef_error(self) -> float:
-        return self.moments.coef_error()
+        error = self.moments.coef_error()
+        self._check_support("the error of the coefficients", abs(error - self.moments.population.r2) / error, q=2)
+        return error
 
     def check_risk(self) -> None:
         """Raise NoTheory if the risk of this β̂ is not close to its mean."""
-        self.moments.check_risk()
+        population, validity = self.moments.population, self.moments.validity
+        validity.check_random_direction(population.m)
+        assert isinstance(population.basis, RandomBasis)
+        # An eigenvector takes up at most one degree of freedom, which is one coefficient of the support.
+        if validity.applies and population.basis.fixed_directions > TOLERANCE * self.support():
+            raise NoTheory("the support is too small for the basis of these features to count as random")
+        risk = self.moments.check_risk()
+        self._check_support("the risk", abs(population.null_risk - risk) / risk)
+
+    def _check_support(self, quantity: str, share: float, q: float = 1) -> None:
+        """Check a quantity of which the non-zero coefficients decide that share."""
+        uncertain = 1 - tail_moments(self.threshold)[0]
+        self.moments.validity.check_rare_terms(quantity, uncertain * self.support(), uncertain * min(share, 1.0), q)

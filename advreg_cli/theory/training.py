@@ -12,7 +12,6 @@ from ..errors import NoTheory
 from ..input_checks import number_at_least
 from .arguments import amount, size
 from .fixed_fits import zero_limit
-from .l1_penalties import has_independent_features
 from .least_squares import ridge
 from .limit import CoefficientLaw, Limit
 from .models import isotropic
@@ -20,6 +19,7 @@ from .normal import ROOT_HALF, median_of_largest
 from .population import Population, check_population
 from .residuals import Residuals
 from .shrinkage import Shrinkage, ShrunkLaw, shrinkage_path
+from .sparse import has_independent_features, is_mostly_zero
 from .sparse_independent import IndependentLaw, solve_independent
 from .sparse_rotated import RotatedThreshold
 from .validity import Validity
@@ -66,7 +66,9 @@ def adversarial(population: Population, n: float, p: float, delta: float) -> Lim
     if p not in (2, math.inf):
         raise NoTheory("the limit of adversarial training is known for p = 2 and p = ∞")
     population.require_noise()
-    if p == math.inf and has_independent_features(population):
+    if _gives_zero(population, n, p, delta):
+        solution = None
+    elif p == math.inf and has_independent_features(population):
         solution = _solve_independent(population, n, delta)
     else:
         solution = _solve_along_ridge(population, n, p, delta)
@@ -76,6 +78,13 @@ def adversarial(population: Population, n: float, p: float, delta: float) -> Lim
     return Limit(risk, law, residuals.mean_square(risk, Validity(n)), residuals.zero_share, delta)
 
 
+def _gives_zero(population: Population, n: float, p: float, delta: float) -> bool:
+    """β̂ = 0 where ‖Xᵀy‖_p ≤ δ‖y‖₁."""
+    if p == 2:
+        return delta >= _zero_radius(population, n)
+    return is_mostly_zero(population, n, theta=delta * MEAN_ABS_NORMAL * math.sqrt(population.null_risk))
+
+
 def _solve_along_ridge(
     population: Population, n: float, p: float, delta: float
 ) -> tuple[float, CoefficientLaw, Residuals] | None:
@@ -83,8 +92,6 @@ def _solve_along_ridge(
 
     Their risk and norm are linear in the noise, so a trial κ gives τ by one equation, and then all else.
     """
-    if p == 2 and delta >= _zero_radius(population, n):
-        return None
     path = shrinkage_path(population, n)
 
     def trial(shrinkage: Shrinkage) -> tuple[Shrinkage | RotatedThreshold, float, Residuals]:
@@ -110,8 +117,6 @@ def _solve_along_ridge(
     if shrinkage is None:
         return None
     rule, _, residuals = trial(shrinkage)
-    if isinstance(rule, RotatedThreshold) and path.validity.is_mostly_empty(rule.log_chance_of_zero()):
-        return None
     path.check(shrinkage)
     denominator = 1 - rule.gain * residuals.inflation
     path.validity.check_spare_rows(denominator)
@@ -122,10 +127,8 @@ def _solve_along_ridge(
     return risk, law, residuals
 
 
-def _solve_independent(
-    population: Population, n: float, delta: float
-) -> tuple[float, CoefficientLaw, Residuals] | None:
-    """For ℓ∞ training on independent features. Return None if β̂ = 0."""
+def _solve_independent(population: Population, n: float, delta: float) -> tuple[float, CoefficientLaw, Residuals]:
+    """For ℓ∞ training on independent features."""
 
     def residuals_of(law: IndependentLaw) -> Residuals:
         attack = delta * law.norm_1 / math.sqrt(law.risk)
@@ -143,9 +146,8 @@ def _solve_independent(
             math.erf(asked * ROOT_HALF) - residuals.zero_share - max(law.freedom - 1 + LEAST_SPARE, 0)
         ) / law.freedom
 
-    theta_at_zero = MEAN_ABS_NORMAL * delta * math.sqrt(population.null_risk)
-    law = solve_independent(population, n, theta_at_zero, too_sparse, lambda law: residuals_of(law).inflation)
-    return None if law is None else (law.risk, law, residuals_of(law))
+    law = solve_independent(population, n, too_sparse, lambda law: residuals_of(law).inflation)
+    return law.risk, law, residuals_of(law)
 
 
 def zero_radius(population: Population, n: float) -> float:
@@ -175,8 +177,7 @@ def zero_radius(population: Population, n: float) -> float:
 
 
 def _zero_radius(population: Population, n: float) -> float:
-    aligned = float(population.signals @ population.variances**2) / population.null_risk
-    return math.sqrt(aligned + population.trace / n) / MEAN_ABS_NORMAL
+    return math.sqrt(population.mean_square_covariance(n) / population.null_risk) / MEAN_ABS_NORMAL
 
 
 def interpolation_radius(population: Population, n: float) -> float:

@@ -35,7 +35,7 @@ class Validity:
     def check_random_direction(self, m: float) -> None:
         """Normal values stand in for the entries of a random unit vector. Their median length is 1/(3m) too short."""
         if self.applies and 1 / (3 * m) > TOLERANCE:
-            raise NoTheory("this norm is not predicted for one or two features")
+            raise NoTheory("one or two features are too few for a random direction to look normal")
 
     def check_spare_rows(self, denominator: float) -> None:
         """Check a risk of the form (noise + bias) / denominator."""
