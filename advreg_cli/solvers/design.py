@@ -1,113 +1,192 @@
-"""A data matrix with the factorisations that all of its fits share."""
+"""The data matrix, dense or sparse, and the products that the methods need of it."""
 
-import warnings
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy
 
-from ..array_types import Column, Matrix, Vector
+from ..array_types import DataMatrix, Indices, Matrix, Vector
+from ..input_checks import require_memory
+from . import linalg
 
-# Bounds on the reciprocal condition of the Gram matrix, which is that of X squared.
-EXACT_ABOVE = 1e-4
-SINGULAR_BELOW = 1e-11
+if TYPE_CHECKING:
+    from .least_squares import LeastSquares
+
+# Scaled pieces of X of this size stay in the processor's cache, and no second X is ever held.
+PIECE_ENTRIES = 100_000
+# Columns taken from a sparse matrix are faster as a dense array if they are this full, or have this few entries.
+DENSE_SHARE = 0.1
+FEW_ENTRIES = 100_000
+# A Gram matrix is held together with its factor and one working copy.
+GRAM_COPIES = 3
+# What is left of a column after a subtraction counts as rounding below this share of its length.
+CANCELLED = 1e-13
 
 
 class Design:
-    """X, shape (n, m). No m × m matrix is formed when m > n."""
+    """The matrix X − 1·offsetsᵀ, of shape (n, m).
 
-    def __init__(self, X: Matrix, offsets: Vector | None = None) -> None:
-        if not isinstance(X, np.ndarray):
-            X = X.toarray()
-        self.X = X if offsets is None else X - offsets
+    Centring would fill a sparse X. So X stays as it is, and what is to be subtracted is kept beside it as a product
+    `left @ right` of low rank.
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (n, m)
+        The values, which are never changed.
+    offsets : array of shape (m,), optional
+        A number to subtract from each column.
+    """
+
+    def __init__(self, X: DataMatrix, offsets: Vector | None = None) -> None:
         self.n, self.m = X.shape
-        self.wide = self.m > self.n
-        self._factored: tuple[float, Matrix, float] | None = None
+        self.sparse = not isinstance(X, np.ndarray)
+        self.X = X if self.sparse or offsets is None else X - offsets
+        if self.sparse:
+            self._left = np.ones((self.n, 1))
+            self._right = np.zeros((1, self.m)) if offsets is None else offsets[None, :]
+
+    @classmethod
+    def _corrected(cls, X: DataMatrix, left: Matrix, right: Matrix) -> "Design":
+        design = cls(X)
+        design._left, design._right = left, right
+        return design
+
+    @property
+    def wide(self) -> bool:
+        return self.m > self.n
 
     def times(self, coef: Vector) -> Vector:
-        return self.X @ coef
+        """Xβ, for one β or for a matrix with one in each column."""
+        product = self.X @ coef
+        if self.sparse:
+            product -= self._left @ (self._right @ coef)
+        return product
 
     def transposed_times(self, u: Vector) -> Vector:
-        return self.X.T @ u
+        """Xᵀu, for one u or for a matrix with one in each column."""
+        product = self.X.T @ u
+        if self.sparse:
+            product -= self._right.T @ (self._left.T @ u)
+        return product
+
+    def rows(self, indices: Indices) -> Matrix:
+        """Some rows, as a dense array."""
+        if not self.sparse:
+            return self.X.take(indices, axis=0)
+        return self.X[indices].toarray() - self._left[indices] @ self._right
+
+    def dense(self) -> Matrix:
+        """The whole matrix, as a dense array."""
+        if not self.sparse:
+            return self.X
+        require_memory(16 * self.n * self.m, f"a dense copy of {self.n:,} × {self.m:,} values")
+        return self.X.toarray(order="C") - self._left @ self._right
+
+    def columns(self, indices: Indices) -> "Design":
+        """The design of some columns."""
+        if not self.sparse:
+            return Design(self.X.take(indices, axis=1))
+        part = Design._corrected(self.X[:, indices], self._left, self._right[:, indices])
+        entries = part.n * part.m
+        if len(indices) < self.m and (entries <= FEW_ENTRIES or part.X.nnz >= DENSE_SHARE * entries):
+            return Design(part.dense())
+        return part
+
+    def beside(self, extra: Matrix) -> "Design":
+        """The design with more columns after the last."""
+        if not extra.shape[1]:
+            return self
+        if not self.sparse:
+            return Design(np.concatenate((self.X, extra), axis=1))
+        X = scipy.sparse.hstack([self.X, scipy.sparse.csc_array(extra)], format="csc")
+        return Design._corrected(X, self._left, np.pad(self._right, ((0, 0), (0, extra.shape[1]))))
+
+    def scaled_rows(self, scales: Vector) -> "Design":
+        """The design with each row multiplied by its scale."""
+        if not self.sparse:
+            return Design(self.X * scales[:, None])
+        X = (scipy.sparse.diags_array(scales) @ self.X).tocsc()
+        return Design._corrected(X, self._left * scales[:, None], self._right)
+
+    def minus(self, left: Matrix, right: Matrix) -> "Design":
+        """The design less the product left @ right. A column of which only rounding is left becomes exactly zero."""
+        if not self.sparse:
+            X = self.X - left @ right
+            X[:, Design(X).column_norms <= CANCELLED * self.column_norms] = 0.0
+            return Design(X)
+        left, right = np.hstack((self._left, left)), np.vstack((self._right, right))
+        # These norms come from differences of squares, which have half the digits.
+        kept = Design._corrected(self.X, left, right).column_norms > CANCELLED**0.5 * Design(self.X).column_norms
+        return Design._corrected(self.X @ scipy.sparse.diags_array(kept * 1.0, format="csc"), left, right * kept)
 
     @cached_property
-    def row_gram(self) -> Matrix:
-        """The lower triangle of XXᵀ."""
-        return scipy.linalg.blas.dsyrk(1.0, self.X.T, trans=1, lower=1)
+    def transposed(self) -> "Design":
+        if not self.sparse:
+            return Design(self.X.T)
+        return Design._corrected(self.X.T, self._right.T, self._left.T)
+
+    @cached_property
+    def column_norms(self) -> Vector:
+        """The ℓ2 norm of each column."""
+        if not self.sparse:
+            return np.sqrt(np.einsum("ij,ij->j", self.X, self.X))
+        overlap = (self.X.T @ self._left + self.transposed_times(self._left)).T
+        squares = self.X.power(2).sum(axis=0) - (overlap * self._right).sum(axis=0)
+        return np.sqrt(np.maximum(squares, 0))
+
+    def inner_products(self, other: "Design") -> Matrix:
+        """Xᵀ·other, for a design with the same rows."""
+        if not other.sparse:
+            if self.sparse:
+                return self.transposed_times(other.X)
+            return scipy.linalg.blas.dgemm(1.0, other.X.T, self.X.T, trans_b=True).T
+        if not self.sparse:
+            return other.transposed_times(self.X).T
+        products = (self.X.T @ other.X).toarray()
+        products -= (self.X.T @ other._left) @ other._right
+        products -= self._right.T @ other.transposed_times(self._left).T
+        return products
+
+    def lower_gram(self, weights: Vector | None = None) -> Matrix:
+        """The lower triangle of Xᵀ·diag(weights)·X, with zeros above it."""
+        require_gram_memory(self.m)
+        if self.sparse:
+            scaled = self if weights is None else self.scaled_rows(np.sqrt(weights))
+            gram = np.tril(scaled.inner_products(scaled))
+            # Subtracting the correction leaves rounding, which must not make a square negative.
+            linalg.diagonal(gram)[:] = np.abs(gram.diagonal())
+            return gram
+        if weights is None:
+            return linalg.lower_gram(self.X)
+        scales, step = np.sqrt(weights)[:, None], max(PIECE_ENTRIES // self.m, self.m)
+        gram = linalg.lower_gram(self.X[:step] * scales[:step])
+        for start in range(step, self.n, step):
+            gram += linalg.lower_gram(self.X[start : start + step] * scales[start : start + step])
+        return gram
 
     @cached_property
     def column_gram(self) -> Matrix:
         """XᵀX."""
-        return self.X.T @ self.X
-
-    def gram_of(self, columns: Column) -> Matrix:
-        """XᵀX on these columns alone."""
-        if not self.wide:
-            return self.column_gram[columns][:, columns]
-        part = self.X[:, columns]
-        return part.T @ part
+        return linalg.symmetric(self.lower_gram())
 
     @cached_property
-    def svd(self) -> tuple[Matrix, Vector, Matrix]:
-        """The thin SVD, cut at the numerical rank."""
-        # LAPACK is several times faster on a tall matrix, and Xᵀ is already in its column order.
-        tall = self.X.T if self.wide else self.X
-        try:
-            left, values, right = scipy.linalg.svd(tall, full_matrices=False, check_finite=False)
-        except scipy.linalg.LinAlgError:
-            warnings.warn("LAPACK's gesdd did not converge, so gesvd was used", stacklevel=1)
-            left, values, right = scipy.linalg.svd(tall, full_matrices=False, lapack_driver="gesvd")
-        rank = np.count_nonzero(values > values[0] * max(self.n, self.m) * np.finfo(float).eps)
-        left, values, right = left[:, :rank], values[:rank], right[:rank]
-        return (right.T, values, left.T) if self.wide else (left, values, right)
+    def row_gram(self) -> Matrix:
+        """The lower triangle of XXᵀ."""
+        return self.transposed.lower_gram()
+
+    @cached_property
+    def least_squares(self) -> "LeastSquares":
+        """The factorisations that all least-squares fits of this matrix share."""
+        from .least_squares import LeastSquares
+
+        return LeastSquares(self)
 
     def ridge(self, y: Vector, penalty: float = 0.0) -> Vector:
-        """Minimise ‖y − Xβ‖²/n + penalty·‖β‖₂², Eq. (34); at 0, the minimiser of least norm."""
-        shift = self.n * penalty
-        factor, reciprocal_condition = self._factor(shift)
-        if reciprocal_condition < SINGULAR_BELOW:
-            left, values, right = self.svd
-            coef = (values / (values**2 + shift) * (y @ left)) @ right
-            # One refinement restores what columns of very different sizes cost.
-            return coef if shift else coef + ((y - self.X @ coef) @ left / values) @ right
-        # Refinement against X itself wins back the digits that squaring it lost.
-        refinements = 0 if reciprocal_condition > EXACT_ABOVE else 2
-        if self.wide:
-            weights = scipy.linalg.lapack.dpotrs(factor, y, lower=1)[0]
-            coef = weights @ self.X
-            for _ in range(refinements):
-                step = scipy.linalg.lapack.dpotrs(factor, y - self.X @ coef - shift * weights, lower=1)[0]
-                weights, coef = weights + step, coef + step @ self.X
-            return coef
-        coef = scipy.linalg.lapack.dpotrs(factor, y @ self.X, lower=1)[0]
-        for _ in range(refinements):
-            coef += scipy.linalg.lapack.dpotrs(factor, (y - self.X @ coef) @ self.X - shift * coef, lower=1)[0]
-        return coef
+        """Minimise ‖y − Xβ‖²/n + penalty·‖β‖₂², Eq. (34). At penalty 0 this is the minimiser of least norm."""
+        return self.least_squares.solve(y, self.n * penalty)
 
-    def solve_row_gram(self, y: Vector) -> Vector:
-        """(XXᵀ)⁻¹y, for wide, well-conditioned X."""
-        return scipy.linalg.lapack.dpotrs(self._factor(0.0)[0], y, lower=1)[0]
 
-    @property
-    def well_conditioned(self) -> bool:
-        return self._factor(0.0)[1] >= SINGULAR_BELOW
-
-    @property
-    def rank(self) -> int:
-        return min(self.n, self.m) if self.well_conditioned else len(self.svd[1])
-
-    def _factor(self, shift: float) -> tuple[Matrix, float]:
-        """The Cholesky factor of the smaller Gram matrix + shift·I, and its reciprocal condition."""
-        if self._factored is None or self._factored[0] != shift:
-            matrix = np.array(self.row_gram if self.wide else self.column_gram.T, order="F")
-            diagonal = matrix.diagonal() + shift
-            np.fill_diagonal(matrix, diagonal)
-            factor, failed = scipy.linalg.lapack.dpotrf(matrix, lower=1, overwrite_a=1, clean=0)
-            # Cholesky is blind to the units of rows and columns, so the estimate must be too.
-            # √size stands in for the 1-norm of the matrix with a unit diagonal.
-            estimate = 0.0
-            if not failed:
-                unit = factor / np.sqrt(diagonal)[:, None]
-                estimate = scipy.linalg.lapack.dpocon(unit, len(unit) ** 0.5, uplo="L")[0]
-            self._factored = shift, factor, estimate
-        return self._factored[1:]
+def require_gram_memory(size: int) -> None:
+    """Refuse at once a Gram matrix that cannot fit in memory."""
+    require_memory(GRAM_COPIES * 8 * size**2, f"a Gram matrix of {size:,} × {size:,} values")

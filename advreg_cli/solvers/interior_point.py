@@ -1,181 +1,184 @@
-"""Mehrotra's predictor-corrector method for adversarial training, for every p and shape.
+"""Mehrotra's predictor-corrector method. It solves the problem of problem.py for every p and shape.
 
-Residuals and coefficients are treated alike, as n + m values v = (r, β). Each is split as
-v = x⁺ − x⁻, with size ρ = x⁺ + x⁻, multiplier g = (u, Xᵀu) and price c. The slacks
-z± = c ∓ g are complementary to x±. A row's price is its loss a = ρ + δt; a coefficient's price
-follows from the norm (norm_blocks.py).
+Residuals and coefficients are treated alike, as n + m values v = (r, β). Each is split as v = x⁺ − x⁻, and has the
+size ρ = x⁺ + x⁻, the multiplier g = (u, Xᵀu) and a price c. The slacks z± = c ∓ g are complementary to x±. A row's
+price is its loss a = ρ + d·t. A coefficient's price follows from the norm: see norm_blocks.py.
 """
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from ..array_types import Matrix, Vector
-from .newton_system import ColumnSystem, RowSystem
+from .certificate import tolerance_for
+from .newton_system import NewtonSystem
 from .norm_blocks import linearise
-from .problem import Candidate, Problem
+from .problem import Guess, Problem
 
 MAX_STEPS = 100
+# The estimated gap at which the signs are first worth a try, and the factor by which it must fall before the next.
+HANDOVER_GAP = 0.01
+HANDOVER_FALL = 10
+# Beyond this estimate, steps only add rounding.
 SMALLEST_GAP = 1e-15
+# The usual share of the way to the boundary that a step may go.
+TO_BOUNDARY = 0.995
+# The size of the starting values beside that of y. Any value works, and this one saves a step or two.
+STARTING_SIZE = 0.3
+# While the norm's law is broken, closing in on the boundary would jam the method. Centring is then kept at this
+# multiple of the violation, up to the maximum.
+CENTRING_PER_VIOLATION = 0.3
+MAX_CENTRING = 0.9
 
 
-@dataclass(frozen=True)
-class Iterate:
-    """`state` has the rows x⁺, x⁻, z⁺, z⁻. `gap` is the method's own estimate, and no proof."""
-
-    state: Matrix
-    growth: Matrix
-    gap: float
-    n: int
-
-    def signs(self) -> Vector:
-        """The likely signs of (r, β) at the optimum: a part x survives if it shrinks more slowly
-        than its slack (Tapia's indicator, which needs no units)."""
-        survives = self.growth[:2] > self.growth[2:]
-        return np.sign(self.state[0] - self.state[1]) * (survives[0] != survives[1])
-
-    def candidate(self, problem: Problem) -> Candidate:
-        values = self.state[0] - self.state[1]
-        dual = (self.state[3, : self.n] - self.state[2, : self.n]) / 2
-        intercept = -float(values[: self.n].mean()) if problem.intercept else 0.0
-        return Candidate(values[self.n :], intercept, dual, "interior point")
+def interior_guesses(problem: Problem) -> Iterator[Guess]:
+    """A guess whenever the method's own estimate of its gap has fallen far enough, and at each step near the end."""
+    n, tolerance = len(problem.y), tolerance_for(problem.loss.p)
+    next_gap = HANDOVER_GAP
+    for state, growth, gap in _iterates(problem):
+        if gap > max(next_gap, tolerance):
+            continue
+        next_gap = gap / HANDOVER_FALL
+        plus, minus, slack_plus, slack_minus = state
+        values = plus - minus
+        # Tapia's indicator, which needs no units: a part x stays positive if it shrinks more slowly than its slack.
+        stays = growth[:2] > growth[2:]
+        signs = np.sign(values) * (stays[0] != stays[1])
+        theta, dual = problem.with_free(values[n:], values[:n]), (slack_minus[:n] - slack_plus[:n]) / 2
+        residual = problem.residual(theta)
+        yield Guess(
+            theta, residual, dual, signs[:n], signs[n:], "interior point", close=True, converged=gap <= tolerance
+        )
 
 
-def central_start(problem: Problem) -> Matrix:
-    """The point of the central path with β = 0, r = 0 and u = 0. It scales with X, y and δ."""
-    n, m = problem.X.shape
-    size = 0.3 * math.sqrt(problem.y @ problem.y / (n + m))
-    loss = size * (1 + m / n)
-    t = (loss - size) / problem.delta
-    state = np.empty((4, n + m))
-    state[:2, :n], state[2:, :n] = size / 2, loss
-    state[:2, n:] = t / m ** (1 / problem.q) / 2
-    state[2:, n:] = problem.delta * n * loss / m ** (1 / problem.p)
-    return state
-
-
-def iterates(problem: Problem) -> Iterator[Iterate]:
-    """The method's steps, until no further one can help."""
-    state = central_start(problem)
+def _iterates(problem: Problem) -> Iterator[tuple[Matrix, Matrix, float]]:
+    """For each step: the state with the rows x⁺, x⁻, z⁺ and z⁻, the factor by which each entry grew, and the gap."""
+    state, n = _central_start(problem), len(problem.y)
     for _ in range(MAX_STEPS):
         try:
-            newton = _Newton(problem, state)
-        except (np.linalg.LinAlgError, ZeroDivisionError):
+            newton = _Linearisation(problem, state)
+        except (np.linalg.LinAlgError, ArithmeticError):
             return
         x, z = state[:2], state[2:]
         products = float(np.vdot(x, z))
-        affine = newton.predictor
-        moved = state + affine / max(1.0, -float((affine / state).min()))
-        centring = (float(np.vdot(moved[:2], moved[2:])) / products) ** 3
-        if newton.nonlinear:
-            # Closing in on the boundary while the norm's law is still broken would jam the method.
-            centring = max(centring, min(0.9, 0.3 * newton.violation / products))
-        target = centring * products / x.size - affine[:2] * affine[2:]
+        predictor = newton.predictor
+        predicted = state + predictor / max(1.0, -float((predictor / state).min()))
+        centring = (float(np.vdot(predicted[:2], predicted[2:])) / products) ** 3
+        centring = max(centring, min(MAX_CENTRING, CENTRING_PER_VIOLATION * newton.violation / products))
+        target = centring * products / x.size - predictor[:2] * predictor[2:]
         growth = newton.direction(target / z - x) / state
-        growth *= 1 / max(1.0, -float(growth.min()) / 0.995)
+        growth *= 1 / max(1.0, -float(growth.min()) / TO_BOUNDARY)
         growth += 1
         state = state * growth
-        losses = state[2, : newton.n] + state[3, : newton.n]
-        gap = 8 * float(np.vdot(state[:2], state[2:]) / (losses @ losses))
+        twice_losses = state[2, :n] + state[3, :n]
+        objective = twice_losses @ twice_losses / 8 + problem.loss.penalty * newton.block.t
+        gap = float(np.vdot(state[:2], state[2:]) / objective)
         if not gap > SMALLEST_GAP:
             return
-        yield Iterate(state, growth, gap, newton.n)
+        yield state, growth, gap
 
 
-class _Newton:
-    """The optimality conditions, linearised at one state and factored once."""
+def _central_start(problem: Problem) -> Matrix:
+    """A point with β = 0, r = 0 and u = 0, and nearly equal products x·z. It scales with X, y and δ."""
+    n, m, loss = len(problem.y), problem.m, problem.loss
+    size = STARTING_SIZE * math.sqrt(problem.y @ problem.y / (n + m))
+    t = m * size**2 / (size * loss.radii.sum() + loss.penalty)
+    row_losses = size + loss.radii * t
+    state = np.empty((4, n + m))
+    state[:2, :n], state[2:, :n] = size / 2, row_losses
+    state[:2, n:] = t / m ** (1 / loss.q) / 2
+    state[2:, n:] = (loss.radii @ row_losses + loss.penalty) / m ** (1 / loss.p)
+    return state
+
+
+class _Linearisation:
+    """The KKT conditions, linearised at one state and factored once.
+
+    Given the change dg of its multiplier, each value's other changes follow from its own equations and from two
+    numbers that all share: dt for the rows, and the block's ψ for the columns. That leaves one linear system for dg,
+    and a 2 × 2 system for dt and dB.
+    """
 
     def __init__(self, problem: Problem, state: Matrix) -> None:
-        X, delta = problem.X, problem.delta
-        n, m = X.shape
-        self.n, self.delta = n, delta
+        n, m, loss = len(problem.y), problem.m, problem.loss
+        self.n, self.radii = n, loss.radii
         plus, minus, slack_plus, slack_minus = state
         size, values = plus + minus, plus - minus
         price, multipliers = (slack_minus + slack_plus) / 2, (slack_minus - slack_plus) / 2
-        budget = delta * float(price[:n].sum())
-        self.block = block = linearise(problem.p, problem.q, size[n:], price[n:], budget)
+        threshold = float(loss.radii @ price[:n]) + loss.penalty
+        self.block = block = linearise(loss.p, loss.q, size[n:], price[n:], threshold)
+        self.law_error = np.concatenate((size[:n] - price[:n] + loss.radii * block.t, block.error))
 
-        primal_error = problem.y - values[:n] - X @ values[n:]
-        dual_sum = 0.0
-        if problem.intercept:
-            primal_error -= primal_error.mean()
-            dual_sum = float(multipliers[:n].sum())
-        self.errors = primal_error, multipliers[:n] @ X - multipliers[n:], dual_sum
-        self.law_error = np.concatenate((size[:n] - price[:n] + delta * block.t, block.error))
-
-        self.nonlinear = 1 < problem.q < math.inf
-        if self.nonlinear:
-            self.violation = float(np.abs(block.error) @ (size[n:] if block.sums_sizes else price[n:]))
-            self.violation += abs(block.budget_error) * block.t
-
-        # A row obeys dc − dρ = δ·dt + error: the law of a block whose three factors are 1.
+        # A row obeys dc − dρ = d·dt + error, which is the law of a block whose slope is d and other factors are 1.
         law = np.ones((3, n + m))
-        law[0, n:], law[1, n:], law[2, n:] = block.own, block.curvature, block.slope
+        law[0, n:], law[1, n:], law[2, :n], law[2, n:] = block.own, block.curvature, loss.radii, block.slope
         own, self.curvature, slope = law
         self.ratio = state[:2] / state[2:]
-        self.total, self.skew = self.ratio[0] + self.ratio[1], self.ratio[0] - self.ratio[1]
-        self.damping = 1 / (own + self.curvature * self.total)
-        weights = (own * self.total + 4 * self.curvature * self.ratio[0] * self.ratio[1]) * self.damping
-        self.slope, self.response = slope[n:], slope * self.damping
-        self.pull = self.curvature * self.skew * self.damping
-        self.border = self.skew * self.response
-        self.system = (ColumnSystem if n >= m else RowSystem)(X, weights, problem.intercept)
+        self.ratio_sum, self.ratio_difference = self.ratio[0] + self.ratio[1], self.ratio[0] - self.ratio[1]
+        self.damping = 1 / (own + self.curvature * self.ratio_sum)
+        self.slope = slope[n:]
+        self.price_per_shift = slope * self.damping
+        self.price_per_multiplier = self.curvature * self.ratio_difference * self.damping
+        self.border = self.ratio_difference * self.price_per_shift
+        weights = (own * self.ratio_sum + 4 * self.curvature * self.ratio[0] * self.ratio[1]) * self.damping
+        self.system = NewtonSystem(problem, weights, values, multipliers)
+        self.violation = block.violation
 
-        # The step is linear in the rows' shift δ·dt and the columns' shift ψ: one solve for each.
+        # The step is linear in dt and ψ, so one more solve for each serves the predictor and the corrector.
         offsets = np.zeros((3, n + m))
         offsets[1, :n], offsets[2, n:] = -self.border[:n], -self.border[n:]
-        affine = -state[:2]
-        base, offsets[0] = self._eliminate(affine)
-        solved = self.system.solve(offsets, *self.errors)
-        self.per_shift = solved[1:]
-        self.inverse = self._invert_scalars()
-        self.predictor = self._complete(affine, base, solved[0])
+        to_zero = -state[:2]
+        prices, offsets[0] = self._eliminate(to_zero)
+        solved = self.system.solve(offsets)
+        self.multipliers_per_shift = solved[1:]
+        self.inverse = self._invert_shared_equations()
+        self.predictor = self._complete(to_zero, prices, solved[0])
 
     def direction(self, pushes: Matrix) -> Matrix:
         """The change of the state with dx = pushes − (x/z)·dz."""
-        base, offset = self._eliminate(pushes)
-        return self._complete(pushes, base, self.system.solve(offset[None], *self.errors)[0])
+        prices, offset = self._eliminate(pushes)
+        return self._complete(pushes, prices, self.system.solve(offset[None])[0])
 
     def _eliminate(self, pushes: Matrix) -> tuple[Vector, Vector]:
-        """The changes of the prices and the values if the multipliers and both shifts stood still."""
-        base = (self.curvature * (pushes[0] + pushes[1]) + self.law_error) * self.damping
-        return base, pushes[0] - pushes[1] - self.skew * base
+        """The changes of the prices and of the values, if the multipliers, t and ψ stood still."""
+        prices = (self.curvature * (pushes[0] + pushes[1]) + self.law_error) * self.damping
+        return prices, pushes[0] - pushes[1] - self.ratio_difference * prices
 
-    def _invert_scalars(self) -> tuple[float, float, float, float]:
-        """The inverse of the 2 × 2 system for (dt, dB): dB = δ·Σda, and the block's own equation."""
-        n, delta, block = self.n, self.delta, self.block
-        rows_by_rows, rows_by_columns = (self.per_shift[:, :n] @ self.border[:n]).tolist()
-        columns_by_rows, columns_by_columns = (self.per_shift[:, n:] @ self.border[n:]).tolist()
-        rows_by_rows += float(self.response[:n].sum())
+    def _invert_shared_equations(self) -> tuple[float, float, float, float]:
+        """The inverse of the 2 × 2 system for (dt, dB). Its equations are dB = d·da, and the block's closing one."""
+        n, block = self.n, self.block
+        rows_by_rows, rows_by_columns = (self.multipliers_per_shift[:, :n] @ self.border[:n]).tolist()
+        columns_by_rows, columns_by_columns = (self.multipliers_per_shift[:, n:] @ self.border[n:]).tolist()
+        rows_by_rows += float(self.radii @ self.price_per_shift[:n])
         if block.sums_sizes:
             closing = 1.0, 0.0
-            columns_by_columns -= float((self.total[n:] * self.slope) @ self.response[n:])
+            columns_by_columns -= float((self.ratio_sum[n:] * self.slope) @ self.price_per_shift[n:])
         else:
             closing = 0.0, -1.0
-            columns_by_columns += float(self.slope @ self.response[n:])
-        a = -delta * (delta * rows_by_rows + rows_by_columns * block.shift[0])
-        b = 1 - delta * rows_by_columns * block.shift[1]
-        c = closing[0] - delta * columns_by_rows - columns_by_columns * block.shift[0]
+            columns_by_columns += float(self.slope @ self.price_per_shift[n:])
+        a = -rows_by_rows - rows_by_columns * block.shift[0]
+        b = 1 - rows_by_columns * block.shift[1]
+        c = closing[0] - columns_by_rows - columns_by_columns * block.shift[0]
         d = closing[1] - columns_by_columns * block.shift[1]
         determinant = a * d - b * c
         return d / determinant, -b / determinant, -c / determinant, a / determinant
 
-    def _complete(self, pushes: Matrix, base: Vector, dg: Vector) -> Matrix:
+    def _complete(self, pushes: Matrix, prices: Vector, dg: Vector) -> Matrix:
+        """The change of the whole state, from those of the prices and multipliers at dt = ψ = 0."""
         n, block = self.n, self.block
-        budget = self.delta * float(base[:n].sum() + self.border[:n] @ dg[:n])
-        summed = base[n:]
+        threshold = float(self.radii @ prices[:n] + self.border[:n] @ dg[:n])
+        summed = prices[n:]
         if block.sums_sizes:
-            summed = pushes[0, n:] + pushes[1, n:] - self.total[n:] * summed
-        closing = float(self.slope @ summed + self.border[n:] @ dg[n:]) + block.budget_error
-        dt = self.inverse[0] * budget + self.inverse[1] * closing
-        dbudget = self.inverse[2] * budget + self.inverse[3] * closing
-        shifts = self.delta * dt, block.shift[0] * dt + block.shift[1] * dbudget
-        dg = dg + np.dot(shifts, self.per_shift)
-        dprice = base + self.pull * dg
-        dprice[:n] += shifts[0] * self.response[:n]
-        dprice[n:] += shifts[1] * self.response[n:]
+            summed = pushes[0, n:] + pushes[1, n:] - self.ratio_sum[n:] * summed
+        closing = float(self.slope @ summed + self.border[n:] @ dg[n:]) + block.threshold_error
+        dt = self.inverse[0] * threshold + self.inverse[1] * closing
+        dthreshold = self.inverse[2] * threshold + self.inverse[3] * closing
+        psi = block.shift[0] * dt + block.shift[1] * dthreshold
+        dg = dg + np.dot((dt, psi), self.multipliers_per_shift)
+        dprice = prices + self.price_per_multiplier * dg
+        dprice[:n] += dt * self.price_per_shift[:n]
+        dprice[n:] += psi * self.price_per_shift[n:]
         step = np.empty((4, len(dg)))
         np.subtract(dprice, dg, out=step[2])
         np.add(dprice, dg, out=step[3])

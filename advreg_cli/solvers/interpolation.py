@@ -1,61 +1,101 @@
-"""Small radii, where adversarial training returns the interpolator of least ℓq norm."""
+"""Small radii, at which adversarial training returns the interpolator of least ℓq norm."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..array_types import Vector
 from ..attacks import norm
 from ..errors import FitError
-from .adversarial import Trainer
+from .adversarial import AdversarialSolver
+from .certificate import TOLERANCE, certify_adversarial, certify_min_l1_norm, first_certified
+from .data import Data, Point
 from .design import Design
 from .fit import Fit
-from .problem import relative_gap
+from .ridge import least_squares_fit
 
 # Residuals this small beside the target count as zero.
 INTERPOLATES = 1e-7
+# The shares of the zero radius at which an interpolator is looked for. Smaller ones cost digits.
+SHARES = (1e-2, 1e-4, 1e-6, 1e-8, 1e-10)
+# The relative accuracy of an interpolation radius that has to be found by bisection.
+RADIUS_ACCURACY = 1e-4
 
 
 def min_l1_norm(design: Design, y: Vector) -> Fit:
-    """The least-squares solution of least ‖β‖₁. Its objective is that norm, and its bound
-    u·ŷ / ‖Xᵀu‖_∞ with ŷ the least-squares fit."""
-    coef = design.ridge(y)
-    if not coef.any() or design.rank == design.m:
-        return Fit(coef, objective=norm(coef, 1), gap=0.0)  # the solution is unique
-    fitted = design.X @ coef
-    fit = _interpolator(Trainer(design, fitted, math.inf))
-    objective = norm(fit.coef, 1)
-    gap = relative_gap(objective, float(fit.dual @ fitted) / norm(fit.dual @ design.X, math.inf), objective)
-    if not gap <= 1e-8:
-        raise FitError(f"the interpolator of least ℓ1 norm could not be certified: the gap is {gap:.1e}.")
-    return Fit(fit.coef, 0.0, objective, gap, fit.solver, fit.dual)
+    """The least-squares solution of least ‖β‖₁. Its objective is that norm."""
+    return min_l1_norm_fit(Data(design, y))
 
 
-def interpolation_radius(trainer: Trainer) -> float:
-    """The largest δ at which every training residual is zero; 0 if there is none."""
-    design, y = trainer.design, trainer.y
-    coef = design.ridge(y)
-    if not coef.any() or not _interpolates(trainer, coef):
+def min_l1_norm_fit(data: Data) -> Fit:
+    """`min_l1_norm` with weights and fixed columns. The gap covers both claims: least squares, and least norm."""
+    least_squares = data.point_of(least_squares_fit(data))
+
+    def certify(point: Point) -> Fit:
+        fit = certify_min_l1_norm(data, point)
+        squares = certify_adversarial(data, point._replace(dual=least_squares.dual), p=2, delta=0.0)
+        return replace(fit, gap=max(fit.gap, squares.gap))
+
+    return first_certified(
+        map(certify, _min_l1_proposals(data, least_squares.coef)),
+        TOLERANCE,
+        "the least-squares fit of least ℓ1 norm",
+        "Some rows or columns are so nearly dependent that rounding decides the fit. Use the lasso with a small penalty.",
+    )
+
+
+def _min_l1_proposals(data: Data, coef: Vector) -> Iterator[Point]:
+    design = data.design
+    if not coef.any():
+        yield data.point(coef, data.y, "closed form")
+    if not design.wide:  # If the columns are independent, some u has Xᵀu = sign(β), which proves that β is the one.
+        yield data.point(coef, data.least_squares.solve_transposed(np.sign(coef)), "closed form")
+    fitted = design.times(coef)
+    for fit in _interpolators(AdversarialSolver(design, fitted, math.inf, data.basis)):
+        yield data.point(fit.coef, fit.dual, fit.solver)
+        support, coef = fit.coef.nonzero()[0], fit.coef.copy()  # Remove what rounding left of the residuals.
+        coef[support] += design.columns(support).ridge(fitted - design.times(coef))
+        yield data.point(coef, fit.dual, fit.solver)
+
+
+def interpolation_radius(solver: AdversarialSolver) -> float:
+    """The largest δ at which every training residual is zero, or 0 if there is none."""
+    data, p = solver.data, solver.p
+    design, factors = data.design, data.least_squares
+    coef = factors.solve(data.y)
+    if not coef.any() or not _interpolates(data, coef):
         return 0.0
-    if trainer.p == 2 and design.wide and design.well_conditioned:
-        return norm(coef, 2) / (design.n * norm(design.solve_row_gram(y), math.inf))
-    dual = _interpolator(trainer).dual
-    low, high = norm(dual @ design.X, trainer.p) / (design.n * norm(dual, math.inf)), trainer.zero_radius
-    # Dependent rows leave a choice of multipliers, and this one may stop short of the threshold.
-    while design.rank < design.n - trainer.intercept and high > low * 1.0001:
+    independent_rows = data.n <= data.m + data.basis.shape[1] and factors.well_conditioned
+    if p == 2 and design.wide and independent_rows:
+        dual = factors.solve_row_gram(data.y)
+    elif (fit := next(_interpolators(solver), None)) is not None:
+        coef, dual = fit.coef, data.point_of(fit).dual
+    else:
+        raise FitError("no interpolator was found, because the rows are too nearly dependent.")
+    # An interpolator stays optimal while a multiple of its u meets the KKT conditions |u| ≤ δtw and ‖Xᵀu‖_p = nδ²t.
+    low = norm(design.transposed_times(dual), p) / (data.n * norm(dual / data.row_scales, math.inf))
+    if independent_rows and np.count_nonzero(coef) + data.basis.shape[1] >= data.n:
+        return low
+    high = solver.zero_radius  # Otherwise there is a choice of u, and this one may stop short.
+    while high > low * (1 + RADIUS_ACCURACY):
         middle = math.sqrt(low * high)
-        low, high = (middle, high) if _interpolates(trainer, trainer.fit(middle).coef) else (low, middle)
+        low, high = (middle, high) if _interpolates(data, solver.fit(middle).coef) else (low, middle)
     return low
 
 
-def _interpolates(trainer: Trainer, coef: Vector) -> bool:
-    return norm(trainer.y - trainer.design.X @ coef, math.inf) <= INTERPOLATES * norm(trainer.y, math.inf)
+def _interpolates(data: Data, coef: Vector) -> bool:
+    residual = data.y - data.design.times(coef)
+    return norm(residual / data.row_scales, math.inf) <= INTERPOLATES * norm(data.y / data.row_scales, math.inf)
 
 
-def _interpolator(trainer: Trainer) -> Fit:
-    """A fit at a δ small enough to interpolate a target that lies in the range of X."""
-    for delta in trainer.zero_radius * np.logspace(-2, -10, 5):
-        fit = trainer.fit(float(delta))
-        if _interpolates(trainer, fit.coef):
-            return fit
-    raise FitError("no interpolator was found: the data matrix is too close to singular.")
+def _interpolators(solver: AdversarialSolver) -> Iterator[Fit]:
+    """The fits that interpolate, at ever smaller δ."""
+    for share in SHARES:
+        try:
+            fit = solver.fit(share * solver.zero_radius)
+        except FitError:
+            continue
+        if _interpolates(solver.data, fit.coef):
+            yield fit

@@ -1,1 +1,0 @@
-"""Adversarial training at many δ at once. Arrays here have a row for each δ."""
