@@ -10,8 +10,9 @@ from scipy.optimize import linprog
 from sklearn.linear_model import Lasso, Ridge
 
 from advreg_cli import adversarial_risk, lasso, worst_perturbation
+from advreg_cli.solvers.data import Data
 from advreg_cli.solvers.design import Design
-from advreg_cli.solvers.interpolation import min_l1_norm
+from advreg_cli.solvers.interpolation import min_l1_norm_fit
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,7 @@ def test_min_l1_norm_matches_a_linear_program(shape, repeated):
         X[1], X[:, 1] = X[0], 2 * X[:, 0]
     fitted = X @ np.linalg.pinv(X) @ y
     expected = linprog(np.ones(2 * shape[1]), A_eq=np.hstack([X, -X]), b_eq=fitted).fun
-    fit = min_l1_norm(Design(X), y)
+    fit = min_l1_norm_fit(Data(Design(X), y))
     assert np.abs(fit.coef).sum() == pytest.approx(expected, rel=1e-7)
     np.testing.assert_allclose(X @ fit.coef, fitted, atol=1e-8)
 

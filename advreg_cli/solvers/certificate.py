@@ -124,7 +124,7 @@ class _Evidence:
     def fit(
         self, objective: float, bound: Callable[[float, Vector], float], at_zero: float, tolerance: float = TOLERANCE
     ) -> Fit:
-        """The proposal with its gap. `bound` maps u·y and |Xᵀu| to a lower bound, and `at_zero` is the objective at 0."""
+        """The proposal with its gap. `bound` maps u·y and |Xᵀu| to a bound. `at_zero` is the objective at β = 0."""
         data, point = self.data, self.point
 
         def gap_for(alignment: float, correlations: Vector) -> float:
@@ -139,7 +139,7 @@ class _Evidence:
             # At a tiny strength, or for a column in huge units, the rounding in Xᵀu alone breaks the constraint on it.
             # That much is taken off each column's correlation, and charged to u·y at the size of its coefficient.
             rounding = np.minimum(
-                self.correlations, ROUNDING_COSINE * norm(self.dual, 2) * data.given_design.column_norms
+                self.correlations, ROUNDING_COSINE * norm(self.dual, 2) * data.given_design.stored_norms
             )
             remainder = self.correlations - rounding
             charge = np.maximum(self.correlations - remainder.max(), 0) @ np.abs(point.coef)

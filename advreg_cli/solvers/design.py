@@ -117,7 +117,7 @@ class Design:
             return Design(X)
         left, right = np.hstack((self._left, left)), np.vstack((self._right, right))
         # These norms come from differences of squares, which have half the digits.
-        kept = Design._corrected(self.X, left, right).column_norms > CANCELLED**0.5 * Design(self.X).column_norms
+        kept = Design._corrected(self.X, left, right).column_norms > CANCELLED**0.5 * self.stored_norms
         return Design._corrected(self.X @ scipy.sparse.diags_array(kept * 1.0, format="csc"), left, right * kept)
 
     @cached_property
@@ -132,8 +132,13 @@ class Design:
         if not self.sparse:
             return np.sqrt(np.einsum("ij,ij->j", self.X, self.X))
         overlap = (self.X.T @ self._left + self.transposed_times(self._left)).T
-        squares = self.X.power(2).sum(axis=0) - (overlap * self._right).sum(axis=0)
+        squares = self.stored_norms**2 - (overlap * self._right).sum(axis=0)
         return np.sqrt(np.maximum(squares, 0))
+
+    @cached_property
+    def stored_norms(self) -> Vector:
+        """The norms of the columns as they are stored, which set the size of the rounding in a product."""
+        return np.sqrt(self.X.power(2).sum(axis=0)) if self.sparse else self.column_norms
 
     def inner_products(self, other: "Design") -> Matrix:
         """Xᵀ·other, for a design with the same rows."""

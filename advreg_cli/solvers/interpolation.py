@@ -12,7 +12,6 @@ from ..errors import FitError
 from .adversarial import AdversarialSolver
 from .certificate import TOLERANCE, certify_adversarial, certify_min_l1_norm, first_certified
 from .data import Data, Point
-from .design import Design
 from .fit import Fit
 from .ridge import least_squares_fit
 
@@ -24,13 +23,8 @@ SHARES = (1e-2, 1e-4, 1e-6, 1e-8, 1e-10)
 RADIUS_ACCURACY = 1e-4
 
 
-def min_l1_norm(design: Design, y: Vector) -> Fit:
-    """The least-squares solution of least ‖β‖₁. Its objective is that norm."""
-    return min_l1_norm_fit(Data(design, y))
-
-
 def min_l1_norm_fit(data: Data) -> Fit:
-    """`min_l1_norm` with weights and fixed columns. The gap covers both claims: least squares, and least norm."""
+    """The least-squares fit of least ‖β‖₁. Its objective is that norm, and its gap covers both claims."""
     least_squares = data.point_of(least_squares_fit(data))
 
     def certify(point: Point) -> Fit:
@@ -42,7 +36,7 @@ def min_l1_norm_fit(data: Data) -> Fit:
         map(certify, _min_l1_proposals(data, least_squares.coef)),
         TOLERANCE,
         "the least-squares fit of least ℓ1 norm",
-        "Some rows or columns are so nearly dependent that rounding decides the fit. Use the lasso with a small penalty.",
+        "Some rows or columns are so nearly dependent that rounding decides the fit. Use a small lasso penalty.",
     )
 
 

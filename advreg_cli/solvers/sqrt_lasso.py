@@ -75,32 +75,39 @@ class SqrtLassoSolver:
                 fit = self.lasso.fit(2 * threshold / data.n, fit)
                 point = data.point_of(fit)  # The lasso's u is its residual.
                 low, high = (low, threshold) if gamma * norm(point.dual, 2) < threshold else (threshold, high)
-                root = yield from self._solve_with_signs(point, threshold, gamma)
+                root = yield from self._solve_with_signs(point, gamma)
                 yield point
                 root = max(root, high / MAX_FALL)
                 threshold = root if low < root < high else (low + high) / 2
 
-    def _solve_with_signs(self, point: Point, threshold: float, gamma: float) -> Generator[Point, None, float]:
+    def _solve_with_signs(self, point: Point, gamma: float) -> Generator[Point, None, float]:
         """Proposes the solution that has the signs of this lasso fit, if there is one. Returns its λ."""
         support = point.coef.nonzero()[0]
         if not len(support):
             return gamma * norm(point.dual, 2)
         part, signs = self.data.design.columns(support), np.sign(point.coef[support])
         factor = linalg.cholesky(part.lower_gram())
-        growth, slope = np.zeros(len(support)), np.zeros(part.n)  # of β as λ falls, and v
-        for _ in range(1 + REFINEMENTS):
-            correction = linalg.solve(factor, signs - part.transposed_times(slope))
-            growth, slope = growth + correction, slope + part.times(correction)
+
+        def with_correlations(u: Vector, wanted: Vector) -> tuple[Vector, Vector]:
+            """The u + X·x, for x on the support, that has these correlations there, and that x."""
+            total = np.zeros(len(support))
+            for _ in range(1 + REFINEMENTS):
+                correction = linalg.solve(factor, wanted - part.transposed_times(u))
+                u, total = u + part.times(correction), total + correction
+            return u, total
+
+        slope, growth = with_correlations(np.zeros(part.n), signs)  # v, and how β grows as λ falls
+        remainder, excess = with_correlations(point.dual, 0 * signs)  # r₀, and what β loses on the way to λ = 0
         room = 1 - gamma**2 * (slope @ slope)
         if not room > 0:
             return math.inf
-        root = gamma * norm(point.dual - threshold * slope, 2) / math.sqrt(room)
-        moved = point.coef[support] + (threshold - root) * growth
+        root = gamma * norm(remainder, 2) / math.sqrt(room)
+        moved = point.coef[support] - excess - root * growth
         # A coefficient that ends at zero is left with rounding, whose sign means nothing.
         moved[np.abs(moved) < TOLERANCE * np.abs(point.coef[support])] = 0.0
         if (moved * signs >= 0).all():
             coef = np.zeros(self.data.m)
             coef[support] = moved
-            yield self.data.point(coef, point.dual - (threshold - root) * slope, point.method)
+            yield self.data.point(coef, remainder + root * slope, point.method)
             yield self.data.point(coef, slope, point.method)
         return root
