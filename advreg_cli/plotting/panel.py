@@ -186,7 +186,10 @@ class PanelPainter:
         low, high = np.maximum(points.low, bottom), np.maximum(points.high, bottom)
         is_drawn = np.isfinite(points.x) & np.isfinite(low) & np.isfinite(high)
         ends = np.stack([points.x, low, points.x, high], axis=1)[is_drawn].reshape(-1, 2, 2)
-        bars = LineCollection(list(ends), colors=color, linewidths=0.6 * self.line_width, zorder=BAR_LEVEL)
+        segments = list(ends)
+        if len(ends) > 2 * MOST_SPARSE_MARKS:  # one line with gaps is drawn several times as fast
+            segments = [np.insert(ends, 2, math.nan, axis=1).reshape(-1, 2)]
+        bars = LineCollection(segments, colors=color, linewidths=0.6 * self.line_width, zorder=BAR_LEVEL)
         self.axes.add_collection(bars, autolim=False)
 
     def _paint_marks(self, points: Points, look: Look, cover: Cover) -> Line2D:

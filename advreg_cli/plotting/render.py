@@ -71,8 +71,7 @@ def update_figures(
     recipe = _digest(repr((source_digest(*DRAWING_CODE), version("matplotlib"), list(overrides))).encode())
     tasks = []
     for folder in folders:
-        with (folder / FILE_NAME).open("rb") as file:
-            stamp = Stamp(hashlib.file_digest(file, "sha256").hexdigest(), recipe)
+        stamp = Stamp(_table_digest(folder), recipe)
         wanted = [kind for kind in formats if _stamp_of(folder, kind) != stamp]
         if kinds := list(dict.fromkeys([*wanted, *_formats_of_another_table(folder, stamp)])):
             tasks.append((folder, kinds, stamp, overrides))
@@ -121,6 +120,8 @@ def _draw(folder: Path, kinds: list[str], stamp: Stamp, overrides: Sequence[str]
             figure_path(folder, kind).unlink()
         message = error.message if str(folder) in error.message else f"{folder}: {error.message}"
         return Outcome(folder, error=InputError(message, error.hint))
+    if _table_digest(folder) != stamp.table:  # another run has replaced the table meanwhile
+        return _draw(folder, kinds, stamp._replace(table=_table_digest(folder)), overrides)
     # A figure with notes gets no stamp that passes for current: the font that it lacks may be installed next.
     if figure.notes:
         stamp = stamp._replace(recipe="incomplete")
@@ -147,6 +148,11 @@ def _stamp_of(folder: Path, kind: str) -> Stamp | None:
 
 def _stamp_path(folder: Path, kind: str) -> Path:
     return folder / f".drawn-{kind}"
+
+
+def _table_digest(folder: Path) -> str:
+    with (folder / FILE_NAME).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _digest(content: bytes) -> str:

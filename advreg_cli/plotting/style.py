@@ -44,13 +44,23 @@ UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
 # matplotlib has one set of settings for the whole process, so threads take turns with it.
 _settings_lock = threading.RLock()
+# The changes of each block that is open, from the outermost in.
+_open_styles: list[Mapping[str, object] | None] = []
 
 
 @contextmanager
 def house_style(changes: Mapping[str, object] | None = None) -> Iterator[None]:
     """advreg's matplotlib settings, with `changes`. They hold only inside the block, whatever the user's own."""
-    with _settings_lock, matplotlib.style.context(["default", SETTINGS | dict(changes or {})]):
-        yield
+    with _settings_lock:
+        if _open_styles and _open_styles[-1] is changes:
+            yield
+            return
+        with matplotlib.style.context(["default", SETTINGS | dict(changes or {})]):
+            _open_styles.append(changes)
+            try:
+                yield
+            finally:
+                _open_styles.pop()
 
 
 def save_figure(figure: Figure, paths: Sequence[Path]) -> list[str]:

@@ -8,7 +8,6 @@ import matplotlib
 import numpy as np
 from matplotlib import markers
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
