@@ -3,15 +3,21 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 FIGURES := $(basename $(notdir $(wildcard configs/*.yaml)))
+EXAMPLES := $(basename $(notdir $(wildcard configs/examples/*.yaml)))
 
-.PHONY: all-figures $(FIGURES) install test test-claims test-install test-oldest lint bench docs clean
+.PHONY: all-figures examples $(FIGURES) $(EXAMPLES) install test test-browser test-claims test-install test-oldest lint bench docs clean
 
 # Every figure, then the check of its claims and the report. The report is written even if a claim fails.
 all-figures: $(READY)
 	$(BIN)/advreg run $(FIGURES) --plot
 	@$(BIN)/advreg check $(FIGURES); status=$$?; $(BIN)/advreg report && exit $$status
 
-$(FIGURES): $(READY)
+# The examples that go beyond the papers, and the check of their claims.
+examples: $(READY)
+	$(BIN)/advreg run $(EXAMPLES) --plot
+	$(BIN)/advreg check $(EXAMPLES)
+
+$(FIGURES) $(EXAMPLES): $(READY)
 	$(BIN)/advreg run $@ --plot
 
 install: $(READY)
@@ -25,7 +31,12 @@ $(READY): pyproject.toml
 test: $(READY)
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
-# Every bundled claim on five other seeds.
+# The report in Chromium, which is installed if it is missing. Screenshots go in outputs/screenshots.
+test-browser: $(READY)
+	.ci/chromium
+	$(BIN)/pytest -q -m browser
+
+# The claims of every figure and example, on five other seeds and on doctored results.
 test-claims: $(READY)
 	$(BIN)/pytest -q -m slow
 
@@ -51,8 +62,8 @@ bench: $(READY)
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(ONLY)
 
-# The gallery and the table of config keys.
-docs: all-figures
+# The pages of the manual that follow from the code and the figures.
+docs: all-figures examples
 	$(BIN)/python docs/generate.py
 
 clean:

@@ -13,7 +13,10 @@ also:
 figure:
   x: m
   where: {beta: random}
-  panels: [{y: norm_2, ylabel: ‖Φβ‖₂ / ‖β‖₂}, {y: norm_1, ylabel: ‖Φβ‖₁ / ‖β‖₂}]
+  math: true
+  panels:
+    - {y: norm_2, ylabel: '$\|\Phi\beta\|_2 / \|\beta\|_2$'}
+    - {y: norm_1, ylabel: '$\|\Phi\beta\|_1 / \|\beta\|_2$'}
 claims:
   # A median of 100 draws has a standard error of 1% at n = 100. Every bound here allows five.
   - {says: From m = 2n on the ℓ2 norm is within 5% of √(n/m), statement: projection-l2,

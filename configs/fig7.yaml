@@ -1,7 +1,6 @@
 title: Adversarial risk, latent model
 caption: >
   Under an ℓ2 attack more features help at either scaling; under an ℓ∞ attack the scaling decides.
-  Bands are the bounds (8), from each fit's own risk and norm.
 data:
   model: latent
   n: 200

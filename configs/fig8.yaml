@@ -1,7 +1,8 @@
 title: The ℓ1 norm under four kinds of regularisation
 caption: >
   Latent data with η = √m. Ridge and ℓ2 training let the ℓ1 norm grow with m, unless the radius is large
-  enough to give β̂ = 0. The lasso and ℓ∞ training drive it to zero.
+  enough to give β̂ = 0. The lasso and ℓ∞ training drive it to zero. A prediction ends where the fit keeps
+  fewer than three coefficients, as the draws then vary too much.
 realizations: 6
 data:
   model: latent
@@ -41,3 +42,10 @@ claims:
      of: norm_1, where: {penalty: 0.16}, at: 10, at_most: 0}
   - {says: ℓ∞ training with δ = 0.08 gives β̂ = 0 at m/n = 10, statement: sparse-norm-vanishes,
      of: norm_1, where: {train_p: inf, train_delta: 0.08}, at: 10, at_most: 0}
+  # A single median has a standard error of about 10%, and their average 1.5%. Four of those, and 2% for n = 100.
+  - {says: With ten or more coefficients the ℓ1 norm of the lasso at 0.04 is on average within 8% of its prediction,
+     statement: sparse-norm-prediction, of: norm_1 / predicted_norm_1,
+     where: {penalty: 0.04, predicted_support: {from: 10}}, take: mean, at_least: 0.92, at_most: 1.08}
+  - {says: With ten or more coefficients that of ℓ∞ training with δ ≤ 0.03 is on average within 8% of its prediction,
+     statement: sparse-norm-prediction, of: norm_1 / predicted_norm_1, take: mean,
+     where: {train_p: inf, train_delta: {to: 0.03}, predicted_support: {from: 10}}, at_least: 0.92, at_most: 1.08}

@@ -1,7 +1,7 @@
 title: Adversarial ℓ∞ risk under four kinds of regularisation
 caption: >
   Latent data with η = √m, and every strength at 0.01. Ridge and ℓ2 training grow fragile with m. The lasso
-  and ℓ∞ training stay bounded, by shrinking towards β̂ = 0. Bands are the bounds (8).
+  and ℓ∞ training stay bounded, by shrinking towards β̂ = 0.
 realizations: 6
 data:
   model: latent
@@ -33,8 +33,11 @@ claims:
      of: adv_risk / null_risk, where: {estimator: lasso}, over: {from: 2, to: 100}, at_most: 2}
   - {says: From m/n = 2 to 100 that of ℓ∞ training stays under twice the null risk, statement: only-sparse-stay-robust,
      of: adv_risk / null_risk, where: {train_p: inf}, over: {from: 2, to: 100}, at_most: 2}
-  # The limits give 10 and 14 times. Half of that leaves room for many standard errors.
+  # The limits give 10 and 13 times. Half of that leaves room for many standard errors.
   - {says: "The lasso pays for it: at m/n = 100 its risk is over 5 times that of ridge", statement: price-of-sparsity,
      of: risk, where: {estimator: lasso}, at: 100, versus: {where: {estimator: ridge}, at: 100}, at_least: 5}
   - {says: At m/n = 100 the risk of ℓ∞ training is over 5 times that of ridge, statement: price-of-sparsity,
      of: risk, where: {train_p: inf}, at: 100, versus: {where: {estimator: ridge}, at: 100}, at_least: 5}
+  # Four standard errors, which are up to 4%. Past m/n = 50, ℓ∞ training keeps too few coefficients for a prediction.
+  - {says: Off the peak and up to m/n = 50 all four ℓ∞ adversarial risks are within 15% of their predictions,
+     of: adv_risk / predicted_adv_risk, over: [{to: 0.5}, {from: 2, to: 50}], error: true, at_most: 0.15}

@@ -1,7 +1,7 @@
 title: Double descent on the diabetes data
 caption: >
   Minimum-norm fits of random Fourier features to 300 patients, tested on the other 142. Error and norm
-  peak at m = n. Lines are medians, and bands reach the quartiles.
+  peak at m = n.
 data:
   model: diabetes
   n: 300

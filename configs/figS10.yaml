@@ -1,6 +1,7 @@
 title: The ℓ1 norm under four kinds of regularisation, isotropic features
 caption: >
-  The experiment of Fig. 8 on isotropic data, where the theory covers all four estimators.
+  The experiment of Fig. 8 on isotropic data. Again ridge and ℓ2 training let the ℓ1 norm grow like √m,
+  while a strong enough lasso or ℓ∞ training drives it to zero.
 realizations: 4
 data:
   model: isotropic

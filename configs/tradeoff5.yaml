@@ -7,6 +7,9 @@ data: {model: random-features, n: 200, m: [50, 100, 150, 200, 300, 400, 600, 100
 estimator: {name: adversarial, p: 2, delta: [0.03, 0.1, 0.3, 1]}
 attack: {p: 2, delta: train}
 also:
+  # A smooth line. Each m costs an m × m eigenproblem, so the large ones are few.
+  - {realizations: 0, data: {m: [{from: 50, to: 400, points: 37, spacing: log}, 500, 600, 750, 1000]}}
+  # One fit that is also attacked for real, for the last claim.
   - {realizations: 1, data: {m: 200, attack_points: 200}}
 figure: {where: {attack_points: 0}}
 claims:

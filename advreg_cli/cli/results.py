@@ -1,11 +1,9 @@
-"""plot, export, check, report. None of them runs code that a config names."""
+"""The commands export, check and report. None of them runs code that a config names."""
 
 import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
-from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -21,48 +19,6 @@ Names = Annotated[
     list[str] | None,
     typer.Argument(metavar="[RESULT]...", help="Results folders, or their names under DIR. Default: all."),
 ]
-
-
-class Format(StrEnum):
-    pdf = "pdf"
-    png = "png"
-    svg = "svg"
-
-
-def plot(
-    names: Names = None,
-    out: Out = DEFAULT_OUT,
-    formats: Annotated[
-        list[Format] | None,
-        typer.Option("--format", case_sensitive=False, help="Repeatable. Default: pdf and png."),
-    ] = None,
-) -> None:
-    """Draw the figures of stored results, beside them."""
-    from ..results.store import find_results
-
-    raise typer.Exit(0 if draw(find_results(names or [], out), [kind.value for kind in formats or []]) else 2)
-
-
-def draw(folders: Sequence[Path], formats: Sequence[str] = (), jobs: int | None = None) -> bool:
-    """Whether every figure could be drawn."""
-    from ..plotting.render import DEFAULT_FORMATS, figure_path, render_figures
-    from ..progress import progress_bar
-    from ..results.store import load_results
-
-    kinds, outcomes = list(dict.fromkeys(formats or DEFAULT_FORMATS)), {}
-    with progress_bar("Drawing") as advance:
-        for folder, drawn, error in render_figures(folders, kinds, jobs):
-            outcomes[folder] = drawn, error
-            advance(1 / len(folders))
-    for folder in folders:
-        if error := outcomes[folder][1]:
-            print_error(error)
-            continue
-        _warn_if_incomplete(load_results(folder))
-        print(*(figure_path(folder, kind) for kind in kinds), sep="\n", flush=True)
-    counts = Counter(drawn for drawn, error in outcomes.values() if not error)
-    say(f"Figures: {counts[True]} drawn, {counts[False]} already up to date.")
-    return counts.total() == len(outcomes)
 
 
 def export(
@@ -131,7 +87,7 @@ def _say_summary(verdicts: Sequence["Verdict"]) -> None:
 
 
 def report(out: Out = DEFAULT_OUT) -> None:
-    """Write one HTML page with every result, DIR/report.html."""
+    """Write one HTML page with every result, DIR/report.html. Its downloads go in DIR/report-files."""
     from ..report.page import write_report
     from ..results.store import find_results
 
@@ -143,7 +99,7 @@ def report(out: Out = DEFAULT_OUT) -> None:
 
 
 def _warn_if_incomplete(results: "Results") -> bool:
-    """Whether there was cause."""
+    """Returns whether rows are missing."""
     if missing := results.missing():
         say(f"warning: {results.folder}: {missing}")
     return bool(missing)

@@ -1,79 +1,109 @@
-"""One HTML page for all results. It has no scripts, and loads nothing."""
+"""Writes the report: one HTML page for all results, which has no scripts and loads nothing."""
 
-import base64
-import gzip
-import io
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from urllib.parse import quote
 
 import jinja2
-import numpy as np
-import yaml
 
 from ..atomic_write import replacing
+from ..config.bundled import bundled_configs
 from ..errors import InputError
-from ..plotting.render import figure_path, render_figures
-from ..results.export import export_csv
-from ..results.store import Results, load_results
-from .claims import check_results
+from ..plotting.render import update_figures
+from ..results.store import load_results
+from .claims import Verdict
+from .downloads import FOLDER_NAME, remove_other_downloads
+from .papers import Statement, papers, source_of
+from .section import Section, make_section
+from .summary import joint_outcome, tally
 
-# Larger tables are compressed, and still larger ones left to `advreg export`, so that the page opens quickly.
-MOST_PLAIN_ROWS = 3_000
-MOST_ROWS = 200_000
+GROUP_HEADINGS = {
+    "paper": "Figures of the paper",
+    "slides": "Figures for the slides",
+    "example": "Examples beyond the papers",
+    "other": "Your own and overridden configs",
+}
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """A statement in print, and the sections that contradict it."""
+
+    statement: Statement
+    sections: list[Section]
 
 
 def write_report(folders: Sequence[Path], path: Path) -> list[InputError]:
-    """Returns the errors of results that could not be shown; the page names them too."""
-    errors = {folder: error for folder, _, error in render_figures(folders, ["png"]) if error}
-    experiments = [_experiment(load_results(folder)) for folder in folders if folder not in errors]
-    counts = Counter(verdict.verdict for experiment in experiments for verdict in experiment["verdicts"])
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."), autoescape=True, undefined=jinja2.StrictUndefined
+    """Write the page, and its downloads in a folder beside it.
+
+    Parameters
+    ----------
+    folders : sequence of Path
+        Folders of stored results. Their figures are drawn first, unless they are current.
+    path : Path
+        The HTML file.
+
+    Returns
+    -------
+    list of InputError
+        Why some results could not be shown. The page says so too.
+    """
+    downloads = path.with_name(FOLDER_NAME)
+    errors = {outcome.folder: outcome.error for outcome in update_figures(folders, ["pdf", "png"]) if outcome.error}
+    sections = []
+    for folder in folders:
+        if folder not in errors:
+            try:
+                sections.append(make_section(load_results(folder), downloads))
+            except InputError as error:
+                errors[folder] = error
+    sections.sort(key=lambda section: list(GROUP_HEADINGS).index(section.kind))
+    verdicts = [verdict for section in sections for verdict in section.verdicts]
+    pieces = _template().generate(
+        sections={section.name: section for section in sections},
+        groups=GROUP_HEADINGS,
+        errors=list(errors.values()),
+        papers=papers(),
+        reproduced=_reproduced(sections),
+        tallies=tally(verdicts),
+        refutations=_refutations(sections),
+        joint_outcome=joint_outcome,
     )
     with replacing(path, text=True) as file:
-        file.writelines(
-            environment.get_template("page.html").generate(
-                experiments=experiments, counts=counts, errors=errors.values()
-            )
-        )
+        file.writelines(pieces)
+    remove_other_downloads(downloads, [section.name for section in sections])
     return list(errors.values())
 
 
-def _experiment(results: Results) -> dict[str, Any]:
-    config, gaps = results.meta["config"], results["gap"][np.isfinite(results["gap"])]
-    verdicts = check_results(results)
-    shown = {key: value for key, value in config.items() if value not in ("", [], None)}
-    return {
-        "name": results.name,
-        "title": config["title"],
-        "caption": config["caption"],
-        "seed": config["seed"],
-        "figure": _data_url("image/png", figure_path(results.folder, "png").read_bytes()),
-        "verdicts": verdicts,
-        "unmet": sum(not verdict.ok for verdict in verdicts),
-        "refuted": sum(verdict.verdict == "refuted" for verdict in verdicts),
-        "gap": f"{gaps.max():.1e}" if len(gaps) else "",
-        "missing": results.missing(),
-        "notes": results.meta["notes"],
-        "versions": results.meta["versions"],
-        "rows": results.row_count,
-        "config": yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None, width=90),
-        "download": _download(results),
-    }
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["url"] = quote
+    return environment.get_template("page.html")
 
 
-def _download(results: Results) -> tuple[str, str] | None:
-    if results.row_count > MOST_ROWS:
-        return None
-    text = io.StringIO()
-    export_csv(results, text)
-    content = text.getvalue().encode()
-    if results.row_count <= MOST_PLAIN_ROWS:
-        return f"{results.name}.csv", _data_url("text/csv", content)
-    return f"{results.name}.csv.gz", _data_url("application/gzip", gzip.compress(content, 4, mtime=0))
+def _reproduced(sections: list[Section]) -> dict[str, tuple[int, int]]:
+    """For each source with a figure on the page: how many of its figures are there, and how many it has."""
+    counts = {}
+    for source in papers().sources:
+        shown = {section.display_name for section in sections if section.kind == source}
+        if shown:
+            counts[source] = len(shown), sum(source_of(name) == source for name in bundled_configs())
+    return counts
 
 
-def _data_url(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+def _refutations(sections: list[Section]) -> list[Refutation]:
+    def refutes(verdicts: list[Verdict], name: str) -> bool:
+        return any(verdict.statement == name and verdict.verdict == "refuted" for verdict in verdicts)
+
+    found = [
+        Refutation(statement, [section for section in sections if refutes(section.verdicts, name)])
+        for name, statement in papers().statements.items()
+    ]
+    return [refutation for refutation in found if refutation.sections]

@@ -13,6 +13,7 @@ from ..parameters import Settings
 from ..results.store import Results
 
 SourceName = Literal["paper", "slides"]
+Kind = SourceName | Literal["example", "other"]
 # Who makes a statement. `correction`, `own` and `example` are ours; summary.py has a heading for each.
 Author = SourceName | Literal["correction", "own", "example", "unnamed", "other"]
 
@@ -58,14 +59,17 @@ def refuted_markdown() -> str:
     return "\n".join(lines) + "\n"
 
 
-def kind_of(results: Results) -> SourceName | Literal["example", "other"]:
+def source_of(config: str) -> SourceName:
+    """The source whose figure a bundled config reproduces."""
+    return "paper" if config.startswith("fig") else "slides"
+
+
+def kind_of(results: Results) -> Kind:
     """What these results reproduce. An overridden run, or a user's config of any name, is `other`."""
     origin = results.origin
     if not origin.bundled or origin.is_overridden:
         return "other"
-    if origin.bundled in example_configs():
-        return "example"
-    return "paper" if origin.bundled.startswith("fig") else "slides"
+    return "example" if origin.bundled in example_configs() else source_of(origin.bundled)
 
 
 def attribute(claim: Claim, results: Results) -> tuple[Author, str]:
@@ -115,6 +119,6 @@ def _name_in_print(config: str) -> str:
 
 
 def _description(config: str) -> str:
-    if config.startswith("fig"):
+    if source_of(config) == "paper":
         return f"the paper's {_name_in_print(config)}"
     return f"the bundled {config}"
