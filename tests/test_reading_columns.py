@@ -91,6 +91,8 @@ def test_categories(entries, known, expected):
         (["1.5", "2.5", "4", *["unknown"] * 9], Kind.SPOILED_NUMBERS, 3),
         (["36 months", "60 months"], Kind.WORDS, None),
         (["18-24", "25-34"], Kind.WORDS, None),
+        (["Market 12", "Decile 10"], Kind.WORDS, None),
+        ([f"{year} Jan" for year in range(1990, 2010)], Kind.DATES, None),
         (["May", "June"], Kind.WORDS, None),
         (["TRUE", "false", ""], Kind.TRUTHS, None),
         (["", "NA"], Kind.EMPTY, None),

@@ -77,6 +77,14 @@ def test_a_table_for_predictions_keeps_its_total(sites):
     assert sheet.n_rows == 13 and "totals" in sheet.notes[0]
 
 
+def test_rows_of_zeros_are_no_summaries():
+    """In baseball MIN is Minnesota, and a pitcher's row is all zeros."""
+    scores = np.random.default_rng(0).integers(1, 90, (30, 12))
+    scores[[10, 20, 29]] = 0
+    for team in ("MIN", "Total Eclipse"):
+        assert read({"y": scores, "team": np.where(scores[:, 0] == 0, team, "DET")}, "y0").n_rows == 30
+
+
 def test_observations_are_not_taken_for_summaries():
     """Small whole numbers agree with a sum or a mean by accident more often than any others."""
     rng = np.random.default_rng(0)

@@ -44,6 +44,7 @@ MANY = 1_500
         "y, by house\n,,\n" + CLEAN,
         '"A title\nof two lines",,\n' + CLEAN,
         "y,size,\n" + CLEAN,
+        f"{HEADER}\n(EUR),m2,\n{BODY}",
         "sep=;\n" + CLEAN.replace(",", ";"),
         "\n" + CLEAN.replace("3\n", "3\n\n  \n") + ",,\n\n",
         CLEAN.replace("\n", ",\n"),
@@ -74,7 +75,8 @@ def test_files_as_people_save_them(saved):
     ("saved", "note"),
     [
         ("Houses\n" + CLEAN, "line 2: skipped 1 row(s) of text above"),
-        (CLEAN + "\nSource: a survey\n", "line 6: skipped 1 row(s) of text below the table, from 'Source: a survey'"),
+        (CLEAN + "\nSource: a survey\n", "line 6: skipped 1 row(s) of text below the table: 'Source: a survey'"),
+        (f"{HEADER}\nEUR,m2,\n{BODY}", "line 2: skipped this row below the header, as one of units"),
         (CLEAN + CLEAN, "1 repeat(s) of the header, the first at line 5"),
         (",y\na,1\nb,2\n", "column 1, which has no name, as a row index"),
     ],
@@ -127,6 +129,10 @@ def test_a_stray_quote_never_swallows_rows(column, closed_at, dropped):
     assert "line 4" in error.message and "quote" in error.message
 
 
+def test_a_stray_quote_among_aligned_columns():
+    assert "line 2" in refusal(save('y  note  a\n1  "big  2\n3  ok    4\n5  12"   6\n7  ok    8\n')).message
+
+
 def test_a_quote_that_runs_through_a_large_file():
     error = refusal(save('y,note,a\n1,"big,2\n' + "1.5,ok,2.5\n" * 300_000))
     assert "line 2" in error.message and "quote" in str(error)
@@ -174,6 +180,10 @@ def test_the_separator_is_found_without_a_header(saved):
 def test_numbers_can_be_names(header):
     names = header.split(",")
     assert values(read(save(f"{header}\n{BODY}"), names[-1])) == dict(zip(names, VALUES.values(), strict=True))
+
+
+def test_years_with_a_gap_are_names():
+    assert read(save("1990,1991,1992,1994,1995,1996\n5,3,8,1,2,7\n4,4,1,0,9,2\n"), "1996").n_rows == 2
 
 
 def test_a_cell_that_equals_the_target_is_no_header():

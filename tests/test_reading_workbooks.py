@@ -157,6 +157,13 @@ def test_a_far_cell_is_refused_before_the_sheet_is_loaded():
     assert "past the limit" in refusal(workbook(ROWS, lambda sheet: sheet.cell(1_000_000, 16_000, "x"))).message
 
 
+def test_a_far_cell_with_only_a_style_is_harmless():
+    def style(sheet):
+        sheet.cell(1_000_000, 16_000).number_format = "0%"
+
+    assert values(read(workbook(ROWS, style))) == VALUES
+
+
 @pytest.mark.parametrize("name", ["t.xlsx", "t.xls"])
 def test_damaged_and_empty_workbooks(name):
     assert "no visible cells" in refusal(workbook([])).message

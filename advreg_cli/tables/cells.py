@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from ..array_types import Indices, Mask, Vector
 from ..csv_output import unguarded_text
+from ..parsing import number_text
 from .notation import AMBIGUOUS, MARK_NAMES, OTHER_MARK, Notation, looks_like_number, parse_numbers
 from .options import MISSING, tidy
 from .sheet import HEADER, Sheet
@@ -29,13 +30,13 @@ REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
 UNSAVED_FORMULA = "#FORMULA!"
 SPREADSHEET_ERROR = re.compile(r"#(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR|FORMULA)!|#NAME\?|#{4,}|Err:5\d\d")
 
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[.]?"
+_MONTH = "(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)[.]?"
 _TIME = r"\d+:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[-+]\d\d:?(\d\d)?)?"
 _DAYS = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",  # 2024-01-31
     r"\d\d?[-/]\d\d?[-/](\d\d|\d{4})|\d\d?[.]\d\d?[.](\d\d|\d{4})",  # 1/31/24, 31.01.2024
     rf"(\d\d?[-. ]*)?{_MONTH}[-, ]*(\d\d?(st|nd|rd|th)?[-, ]+)?(\d\d|\d{{4}})",  # 31 Jan 2024, Jan 31, 2024, Jan-24
-    r"(19|20)\d\d([-/](0[1-9]|1[0-2])|[- ]?q[1-4])",  # 2024-01, 2024Q1
+    rf"(19|20)\d\d([-/](0[1-9]|1[0-2])|[- ]?(q[1-4]|w\d\d|{_MONTH}))",  # 2024-01, 2024Q1, 2024 W05, 2024 Jan
 )
 DATE = re.compile(rf"({'|'.join(_DAYS)})([t, ]+{_TIME})?|{_TIME}", re.IGNORECASE)
 # A number with something short around it: 72 m2, <0.5, (12.5), 12.5-. Not a range such as 18-24.
@@ -71,16 +72,21 @@ class Labels(NamedTuple):
 
 
 def contents(sheet: Sheet, position: int) -> Contents:
-    """What the column at `position` holds. Text is judged by what at least half of its cells look like."""
+    """What the column at `position` holds. Text is judged by what most of its cells look like."""
     column = sheet.columns[position]
-    if column.null_count == len(column) or (is_numeric(column) and _is_all_nan(column)):
+    if column.null_count == len(column):
         return Contents(Kind.EMPTY)
     if is_numeric(column):
+        if _is_all_nan(column):
+            return Contents(Kind.EMPTY)
         return Contents(Kind.TRUTHS if pa.types.is_boolean(column.type) else Kind.NUMBERS)
     if pa.types.is_temporal(column.type):
         return Contents(Kind.DATES)
     if not is_text(column):
         return Contents(Kind.OTHER)
+    # The usual case is settled without a look at each distinct text.
+    if looks_like_number(written(sheet, 0, position)) and _parse(column, sheet.notation)[1] is None:
+        return Contents(Kind.NUMBERS)
 
     codes, texts = distinct(column)
     counts = np.bincount(codes, minlength=len(texts))
@@ -89,11 +95,13 @@ def contents(sheet: Sheet, position: int) -> Contents:
         return Contents(Kind.EMPTY)
     if all(text.casefold() in TRUTHS for text in filled):
         return Contents(Kind.TRUTHS)
-    if _are_meant_as_numbers(filled):
-        stray_row = _parse(column, sheet.notation)[1]
-        return Contents(Kind.NUMBERS) if stray_row is None else Contents(Kind.SPOILED_NUMBERS, stray_row)
-    dates = sum(count for text, count in filled.items() if DATE.fullmatch(text))
-    return Contents(Kind.DATES if 2 * dates >= sum(filled.values()) else Kind.WORDS)
+    n_dates = sum(count for text, count in filled.items() if DATE.fullmatch(text))
+    if 2 * n_dates > sum(filled.values()):
+        return Contents(Kind.DATES)
+    if not _are_meant_as_numbers(filled):
+        return Contents(Kind.WORDS)
+    stray_row = _parse(column, sheet.notation)[1]
+    return Contents(Kind.NUMBERS) if stray_row is None else Contents(Kind.SPOILED_NUMBERS, stray_row)
 
 
 def numbers(sheet: Sheet, position: int, *, is_target: bool = False) -> Vector:
@@ -164,7 +172,9 @@ def blank(sheet: Sheet, position: int) -> Mask:
 def written(sheet: Sheet, row: int, position: int) -> str:
     """One cell as text, for a message."""
     cell = sheet.columns[position][row].as_py()
-    return "" if cell is None or cell != cell else str(cell).strip()
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else number_text(cell)
+    return "" if cell is None else str(cell).strip()
 
 
 def is_numeric(column: pa.ChunkedArray) -> bool:
@@ -179,11 +189,12 @@ def is_text(column: pa.ChunkedArray) -> bool:
 
 def as_floats(column: pa.ChunkedArray) -> Vector:
     """A numeric column as a new array, with NaN for its nulls."""
-    if column.type != pa.float64():
+    if not pa.types.is_float64(column.type):
         column = column.cast(pa.float64(), safe=False)
     # Arrow's own to_numpy imports pandas wherever that is installed, which takes longer than reading most tables.
-    parts = [np.frombuffer(chunk.buffers()[1], float, len(chunk), 8 * chunk.offset) for chunk in column.chunks if chunk]
-    values = np.concatenate([np.empty(0), *parts])
+    chunks = [chunk for chunk in column.chunks if len(chunk)]
+    parts = [np.frombuffer(chunk.buffers()[1], float, len(chunk), offset=8 * chunk.offset) for chunk in chunks]
+    values = np.concatenate(parts) if parts else np.empty(0)
     if column.null_count:
         values[as_mask(column.is_null())] = np.nan
     return values

@@ -6,7 +6,8 @@ import numpy as np
 
 from ...errors import InputError
 from .. import cells
-from ..notation import SAMPLE_SIZE, find_notation
+from ..notation import SAMPLE_SIZE, find_notation, looks_like_number
+from ..options import name_key
 from ..sheet import HEADER, Sheet
 from .request import Request
 from .summary_rows import find_summary_rows
@@ -37,23 +38,25 @@ def _settle_notation(sheet: Sheet, request: Request) -> None:
 
 def _without_repeated_headers(sheet: Sheet) -> Sheet:
     """Files that were joined end to end, and printed reports, repeat their header."""
-    repeated = np.ones(sheet.n_rows, dtype=bool)
-    n_words = 0
-    for name, column in zip(sheet.names, sheet.columns, strict=True):
-        if UNNAMED.fullmatch(name):
-            continue
-        if cells.is_text(column):
-            n_words += 1
-            codes, texts = cells.distinct(column)
-            # The second of two joined files brings its byte order mark along.
-            repeated &= np.array([text.lstrip("\ufeff").strip('"') == name for text in texts], dtype=bool)[codes]
-        elif cells.is_numeric(column) and name.isdecimal():
-            repeated &= cells.as_floats(column) == float(name)
-        else:
-            return sheet
-        if not repeated.any():
-            return sheet
-    if n_words == 0 or repeated.all():
+    named = [position for position, name in enumerate(sheet.names) if not UNNAMED.fullmatch(name)]
+    of_words = []
+    for position in named:
+        if not looks_like_number(sheet.names[position]):
+            if not cells.is_text(sheet.columns[position]):
+                return sheet  # a column of numbers cannot hold its name
+            of_words.append(position)
+    if not of_words:
+        return sheet
+
+    def is_name(text: str, position: int) -> bool:
+        # The second of two joined files brings its byte order mark along.
+        return name_key(text.lstrip("\ufeff# ").strip('"')) == name_key(sheet.names[position].lstrip("# "))
+
+    codes, texts = cells.distinct(sheet.columns[of_words[0]])
+    repeated = np.array([is_name(text, of_words[0]) for text in texts], dtype=bool)[codes]
+    for row in np.flatnonzero(repeated).tolist():
+        repeated[row] = all(is_name(cells.written(sheet, row, position), position) for position in named)
+    if not repeated.any() or repeated.all():
         return sheet
     place = sheet.locate(int(repeated.argmax()))
     sheet.notes.append(f"{sheet.source}: left out {repeated.sum()} repeat(s) of the header, the first at {place}")

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...parsing import number_text
+from ..cells import LARGEST_EXACT_INTEGER
 
 
 def plain_column(column: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
@@ -47,8 +48,12 @@ def array_column(array: np.ndarray) -> pa.ChunkedArray:
 
 
 def mixed_column(values: Sequence[object], decimal: str = ".") -> pa.ChunkedArray:
-    """Python objects as a column: of floats if all are floats or None, and otherwise of text."""
-    if set(map(type, values)) <= {float, type(None)}:
+    """Python objects as a column: of floats if all are numbers that a float holds, or None, and otherwise of text."""
+    types = set(map(type, values))
+    has_long_integer = int in types and any(
+        type(value) is int and abs(value) > LARGEST_EXACT_INTEGER for value in values
+    )
+    if types <= {float, int, type(None)} and not has_long_integer:
         floats = np.array(values, dtype=float)
         return pa.chunked_array([pa.Array.from_buffers(pa.float64(), len(floats), [None, pa.py_buffer(floats)])])
     return pa.chunked_array([[cell_text(value, decimal) for value in values]], pa.string())

@@ -28,6 +28,8 @@ from .separators import NO_SEPARATOR, SPACES, find_layout, split_rows
 from .text_file import TextFile
 
 HEAD_CHARACTERS = 250_000
+# A smaller file is read before threads could help.
+LARGE_FILE_BYTES = 10_000_000
 # Codes such as 007 and whole numbers of 16 digits stay text, so that no digit is lost.
 WHOLE_NUMBER = "[-+]?(?:0|[1-9][0-9]{0,14})"
 
@@ -148,7 +150,7 @@ class DelimitedFile:
         reading = pyarrow.csv.ReadOptions(
             column_names=list(types),
             block_size=max(1 << 20, 128 * max(map(len, self.first_lines))),
-            use_threads=False,
+            use_threads=self.file.is_plain_utf8 and self.path.stat().st_size > LARGE_FILE_BYTES,
         )
         source: pa.NativeFile | IO[bytes]
         if content is not None:

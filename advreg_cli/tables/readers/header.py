@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ...errors import InputError
-from ..cells import UNSAVED_FORMULA
+from ..cells import SPREADSHEET_ERROR, UNSAVED_FORMULA
 from ..notation import looks_like_number
 from ..options import MISSING
 from ..sheet import numbered_name
@@ -43,6 +43,7 @@ class Head(NamedTuple):
     header: Row
     body: list[Row]
     names_expected_columns: bool = False
+    has_units: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -67,7 +68,10 @@ def split_head(rows: list[Row], width: int, request: Request) -> Head:
     named = _rows_that_name_columns(rows, width, request)
     # A title may mention the target, and the upper row of a double header may share names with the lower one.
     position = max(named, key=lambda position: (_count_names(rows[position]), -position), default=first_full)
-    return Head(rows[:position], rows[position], rows[position + 1 :], names_expected_columns=bool(named))
+    titles, header, body = rows[:position], rows[position], rows[position + 1 :]
+    if len(body) >= 3 and _is_units(body[0], body[1:3]):
+        return Head(titles, header._replace(last_line=body[0].last_line), body[1:], bool(named), has_units=True)
+    return Head(titles, header, body, bool(named))
 
 
 def check_head(head: Head, place: str, request: Request) -> list[str]:
@@ -84,8 +88,10 @@ def check_head(head: Head, place: str, request: Request) -> list[str]:
     notes = []
     if head.titles:
         notes.append(f"{header}: skipped {len(head.titles)} row(s) of text above the table")
+    if head.has_units:
+        notes.append(f"{place} {head.header.last_line}: skipped this row below the header, as one of units")
     if not request.options.no_header and _header_looks_like_values(head):
-        if not (head.names_expected_columns and _count_evenly(head.names)):
+        if not (head.names_expected_columns and _are_a_scale(head.names)):
             last = numbered_name(len(head.names) - 1)
             raise InputError(
                 f"{header}: this row holds numbers, so the table seems to have no header.",
@@ -97,7 +103,7 @@ def check_head(head: Head, place: str, request: Request) -> list[str]:
 
 def is_remark(row: Row, first_row: Row) -> bool:
     """Whether a row at the end of a table is blank or a footnote, judged beside the `first_row` of values."""
-    filled = [position for position, cell in enumerate(row.cells) if cell.strip()]
+    filled = list(islice((position for position, cell in enumerate(row.cells) if cell.strip()), 2))
     if not filled:
         return True
     width, text = len(first_row.cells), row.cells[filled[0]].strip()
@@ -111,12 +117,13 @@ def is_remark(row: Row, first_row: Row) -> bool:
 
 
 def footer_notes(footer: list[Row], place: str) -> list[str]:
-    """Says that the remarks below a table were skipped. Blank rows need no note."""
-    remarks = [row for row in footer if row.filled]
-    if not remarks:
-        return []
-    text = " ".join(remarks[0].cells).strip()[:40]
-    return [f"{place} {remarks[0].first_line}: skipped {len(remarks)} row(s) of text below the table, from {text!r}"]
+    """Says what was skipped below a table. A blank line needs no note."""
+    if remarks := [row for row in footer if row.filled]:
+        text = " ".join(remarks[0].cells).strip()[:40]
+        return [f"{place} {remarks[0].first_line}: skipped {len(remarks)} row(s) of text below the table: {text!r}"]
+    if empty := [row for row in footer if len(row.cells) > 1]:
+        return [f"{place} {empty[0].first_line}: skipped {len(empty)} row(s) without any value below the table"]
+    return []
 
 
 def _has_width(row: Row, width: int) -> bool:
@@ -161,14 +168,24 @@ def _are_alike(rows: list[Row], width: int) -> bool:
     return len(patterns) == 1 and any(patterns.pop())
 
 
+def _is_units(row: Row, below: list[Row]) -> bool:
+    """Whether `row` has no number, and text above several columns of numbers."""
+    if row.runs_on or _has_number(row.cells) or not _are_alike(below, len(row.cells)):
+        return False
+    above_numbers = (text.strip() for text, cell in zip(row.cells, below[0].cells, strict=True) if _is_number(cell))
+    return sum(text not in (*MISSING, "-") and not SPREADSHEET_ERROR.fullmatch(text) for text in above_numbers) >= 2
+
+
 def _header_looks_like_values(head: Head) -> bool:
     """Whether no column of numbers has a word for its name."""
     above_numbers = [name for name, cell in zip(head.names, head.body[0].cells, strict=False) if _is_number(cell)]
     return all(_is_number(name) or name in MISSING for name in above_numbers) and _has_number(above_numbers)
 
 
-def _count_evenly(names: list[str]) -> bool:
-    """Years, or the 0, 1, 2 that pandas calls columns without names."""
-    whole = [int(name) for name in names if name.isdecimal() and len(name) < 10]
-    steps = {after - before for before, after in pairwise(whole)}
-    return len(whole) == sum(map(_is_number, names)) and len(steps) == 1 and steps.pop() > 0
+def _are_a_scale(names: list[str]) -> bool:
+    """Years, wavelengths, or the 0, 1, 2 that pandas calls columns without names: they rise evenly, or for long."""
+    numbers = [float(name) for name in names if re.fullmatch(r"[0-9]+(\.[0-9]+)?", name)]
+    steps = [after - before for before, after in pairwise(numbers)]
+    if len(numbers) < sum(map(_is_number, names)) or min(steps, default=0) <= 0:
+        return False
+    return len(steps) >= 5 or (len(set(steps)) == 1 and all(map(float.is_integer, numbers)))

@@ -21,6 +21,7 @@ def read_parquet(path: Path) -> Sheet:
     with reporting_damage(path, "parquet"), pyarrow.parquet.ParquetFile(path) as file:
         _check_limits(path, [file.metadata])
         table = file.read()
+        table.validate(full=True)
         sheet = Sheet(str(path), _names(table), list(map(plain_column, table.columns)), row_place)
         # pandas stores an index of evenly spaced numbers, such as years, as a description and not as a column.
         for index in (table.schema.pandas_metadata or {}).get("index_columns", []):
@@ -49,6 +50,7 @@ def read_parquet_folder(folder: Path) -> Sheet:
         schemas = [files.schema, *(fragment.physical_schema for fragment in files.get_fragments())]
         schema = pa.unify_schemas(schemas, promote_options="permissive")
         table = dataset(paths, schema, partitioning="hive", partition_base_dir=str(folder)).to_table()
+        table.validate(full=True)
     first_rows = [0, *accumulate(part.num_rows for part in metadata)]
 
     def locate(row: int) -> str:

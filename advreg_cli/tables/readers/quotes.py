@@ -9,6 +9,7 @@ from .. import cells
 from ..notation import looks_like_number
 from ..options import MISSING
 from ..sheet import HEADER, Sheet
+from .separators import SPACES
 
 CLOSE_THE_QUOTE = 'Close the quote or remove it. Inside a quoted cell, a quote is written twice: "12"" wide".'
 
@@ -34,7 +35,7 @@ def refuse_swallowed_rows(sheet: Sheet, separator: str) -> None:
 
 def _holds_rows(text: str, position: int, separator: str, numeric: list[bool]) -> bool:
     """Whether a line of the cell is a whole row, or its first line ends one row and its last line starts another."""
-    lines = [line.split(separator) for line in re.split("[\r\n]+", text)]
+    lines = [line.split(None if separator == SPACES else separator) for line in re.split("[\r\n]+", text)]
     if any(_could_fill(line, numeric) for line in lines[1:]):
         return True
     return _could_fill(lines[0], numeric[position:]) and _could_fill(lines[-1], numeric[: position + 1])

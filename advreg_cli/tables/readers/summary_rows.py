@@ -87,11 +87,11 @@ def find_summary_rows(sheet: Sheet, is_fitted: bool) -> Mask:
     if n_rows < 3 or not values.size:
         return summaries
     labels = _find_labels(sheet)
-    columns = _Columns(np.delete(values, list(labels), axis=0))
+    columns = _Columns(_without(values, np.isin(np.arange(n_rows), list(labels))))
     summaries[_labelled_summaries(values, labels, columns)] = True
 
     for row in (*range(max(n_rows - LAST_UNLABELLED_ROWS, 1), n_rows), 0):
-        others = values[:row][~summaries[:row]] if row else values[1:][~summaries[1:]]
+        others = _without(values[:row], summaries[:row]) if row else _without(values[1:], summaries[1:])
         if len(others) >= 3:
             agreements = columns.compare(values[row], [others], (np.sum, np.mean))
             summaries[row] |= any(agreement.is_convincing for agreement in agreements)
@@ -145,8 +145,13 @@ class _Columns:
             n_compared += 1
             tolerance = _rounding(value, len(column) if is_sum else 1)
             if abs(value - statistic(column)) <= tolerance:
-                chances.append(tolerance / max(spread, abs(value - centre), tolerance))
+                # Zeros are too common to surprise.
+                chances.append(tolerance / max(spread, abs(value - centre), tolerance) if value else 1.0)
         return Agreement(len(chances) / max(n_compared, 1), math.prod(chances), is_sum)
+
+
+def _without(values: Matrix, rows: Mask) -> Matrix:
+    return np.asfortranarray(values[~rows]) if rows.any() else values
 
 
 def _rounding(value: float, n_terms: int) -> float:
@@ -185,7 +190,8 @@ def _find_labels(sheet: Sheet) -> dict[int, Label]:
             rows_of.setdefault(text, []).append(row)
         for text, rows in rows_of.items():
             word = next((word for word in STATISTICS if re.search(LABEL.format(word), text, re.IGNORECASE)), None)
-            if word and 1 not in np.diff(rows):  # a word that fills neighbouring rows is a category
-                telling = word == TOTAL or (rows[0] >= sheet.n_rows - LAST_ROWS and len(rows) == 1)
-                labels |= dict.fromkeys(rows, Label(text, position, STATISTICS[word], telling))
+            is_at_end = len(rows) == 1 and rows[0] >= sheet.n_rows - LAST_ROWS
+            # A word that fills neighbouring rows is a category. Within the table, only sums and means are looked for.
+            if word and 1 not in np.diff(rows) and (is_at_end or np.mean in STATISTICS[word]):
+                labels |= dict.fromkeys(rows, Label(text, position, STATISTICS[word], word == TOTAL or is_at_end))
     return labels

@@ -17,8 +17,8 @@ from ..sheet import check_bytes, check_size
 
 ROW_OR_COLUMN = re.compile(rb"<(?:\w+:)?(row|col)\b([^>]*)>")
 ATTRIBUTE = re.compile(rb"""(\w+)=["']([^"']*)""")
-COLUMN_LETTERS = re.compile(rb""" r=["']([A-Z]+)\d""")
-ANY_FORMULA = re.compile(rb"[<:]f[ >/]")
+# The letters and the row of a cell that has content, and not just a style.
+FILLED_CELL = re.compile(rb""" r=["']([A-Z]+)(\d+)[^>]*+(?<!/)>""")
 # A cell's attributes, its formula, and its saved value if it has one.
 FORMULA = re.compile(
     rb"<(?:\w+:)?c ([^>]*)>\s*<(?:\w+:)?f\b[^>]*(?:/>|>[^<]*</[^>]*>)\s*(?:<(?:\w+:)?v\b[^>]*>([^<]*))?"
@@ -43,12 +43,13 @@ def read_details(path: Path, sheet_name: str) -> Details:
         entry = _sheet_entry(archive, workbook, sheet_name)
         details = Details()
         formulas = []
-        n_rows = n_columns = 0
+        last_row = n_rows = n_columns = 0
         for xml in _blocks_of_rows(archive, entry):
-            n_rows = _find_hidden(xml, n_rows, details)
-            n_columns = max([n_columns, *map(_column_number, set(COLUMN_LETTERS.findall(xml)))])
+            last_row = _find_hidden(xml, last_row, details)
+            for letters, digits in dict(FILLED_CELL.findall(xml)).items():
+                n_rows, n_columns = max(n_rows, int(digits)), max(n_columns, _column_number(letters))
             check_size(f"{path}, sheet {sheet_name!r}", n_rows, n_columns, MOST_WORKBOOK_CELLS)
-            if ANY_FORMULA.search(xml):
+            if b"<f" in xml or b":f" in xml:
                 formulas += FORMULA.findall(xml)
     asks_to_compute = workbook.find("{*}calcPr[@fullCalcOnLoad]") is not None
     details.unsaved_formulas = _unsaved(formulas, asks_to_compute)
@@ -94,19 +95,19 @@ def _blocks_of_rows(archive: zipfile.ZipFile, entry: str) -> Iterator[bytes]:
     yield rest
 
 
-def _find_hidden(xml: bytes, n_rows: int, details: Details) -> int:
-    """Adds the hidden rows and columns of one block to `details`, and returns the number of rows so far."""
+def _find_hidden(xml: bytes, last_row: int, details: Details) -> int:
+    """Adds the hidden rows and columns of one block to `details`, and returns the number of its last row."""
     for tag, text in ROW_OR_COLUMN.findall(xml):
         attributes = dict(ATTRIBUTE.findall(text))
         size = attributes.get(b"ht" if tag == b"row" else b"width", b"1")
         is_hidden = attributes.get(b"hidden") in (b"1", b"true") or float(size) == 0
         if tag == b"row":
-            n_rows = int(attributes.get(b"r", n_rows + 1))
+            last_row = int(attributes.get(b"r", last_row + 1))
             if is_hidden:
-                details.hidden_rows.add(n_rows - 1)
+                details.hidden_rows.add(last_row - 1)
         elif is_hidden:
             details.hidden_columns.update(range(int(attributes[b"min"]) - 1, min(int(attributes[b"max"]), 2**14)))
-    return n_rows
+    return last_row
 
 
 def _unsaved(formulas: list[tuple[bytes, bytes]], asks_to_compute: bool) -> list[tuple[int, int]]:
