@@ -7,7 +7,8 @@ from typing import Any
 INFINITY_SPELLINGS = {"∞", ".inf", "+.inf", "+∞", "infty"}
 
 
-def read_number(value: Any) -> float:
+def read_number(value: object) -> float:
+    """`1e-3`, `−2`, `inf` or `∞` as a number. Raises ValueError for anything else, NaN included."""
     text = str(value).strip().replace("−", "-")
     try:
         number = math.inf if text.casefold() in INFINITY_SPELLINGS else float(text)
@@ -28,7 +29,8 @@ def is_number(text: str) -> bool:
     return True
 
 
-def read_whole_number(value: Any) -> int:
+def read_whole_number(value: object) -> int:
+    """`010` is ten and `1e3` a thousand. Raises ValueError for a fraction."""
     if str(value).isdecimal():
         return int(value)
     number = read_number(value)

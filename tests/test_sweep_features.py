@@ -155,3 +155,13 @@ def test_the_null_risk_is_that_of_a_fit_of_zero(folder):
     table = run(data=data, estimator={"name": "lasso", "penalty": 1e6})
     np.testing.assert_allclose(table["null_risk"], table["risk"])
     assert table["risk"][0] == pytest.approx(1 + 0.5 + 0.5 * 10)
+
+
+def test_a_missing_prediction_has_its_reason_and_a_note_only_if_it_is_used(folder):
+    # One non-zero coefficient is too few for a law of large numbers, though the risk still has its limit.
+    config = {"data": SPARSE | {"n": 200, "m": 400, "nonzeros": 1}, "estimator": {"name": "lasso", "penalty": 0.2}}
+    table = run(**config, realizations=0, figure={"y": "support"})
+    assert np.isnan(table["predicted_support"]).all() and np.isfinite(table["predicted_risk"]).all()
+    assert any("predicted_support" in columns for columns in table.meta["missing_predictions"].values())
+    assert [note.partition(":")[0] for note in table.meta["notes"]] == ["predicted_support"]
+    assert not run(**config, realizations=0, figure={"y": "risk"}).meta["notes"]

@@ -11,6 +11,7 @@ from pydantic import Field
 from ..parameters import AsWholeNumber, Natural, Settings
 from ..plugins import Plugin
 from ..results.origin import Origin
+from ..results.quantities import Catalogue
 from .document import Document, KeyPath
 from .idle_keys import IdleKeys
 from .names import catalogue_of_sweeps
@@ -29,9 +30,9 @@ class Variation(Settings):
     one, and the other sections as a whole."""
 
     realizations: Natural = Field(10, description="Independent draws at each grid point; 0 for theory alone.")
-    data: Any = Field(None, description="A data model and its keys, or a list of them.")
-    estimator: Any = Field(None, description="An estimator and its keys, or a list of them. Default: `min-norm`.")
-    attack: Any = Field(None, description="The attack's `p` and `delta`, or a list of attacks. Default: none.")
+    data: object = Field(None, description="A data model and its keys, or a list of them.")
+    estimator: object = Field(None, description="An estimator and its keys, or a list of them. Default: `min-norm`.")
+    attack: object = Field(None, description="The attack's `p` and `delta`, or a list of attacks. Default: none.")
 
 
 class Config(Variation):
@@ -40,14 +41,14 @@ class Config(Variation):
     title: str = Field("", description="Shown in the report and by `advreg list`.")
     caption: str = Field("", description="Shown under the figure in the report.")
     seed: Annotated[int, Field(ge=0, lt=2**64), AsWholeNumber] = Field(0, description="Decides every random draw.")
-    also: list[Any] = Field(
+    also: list[object] = Field(
         [], max_length=100, description="Further sweeps for the same table, such as a finer grid of theory."
     )
-    measure: Any = Field(
+    measure: object = Field(
         None, description="Your own `file.py:f`, or a list. `f(coef, beta, X, y)` gives a dict of further columns."
     )
-    figure: Any = Field(None, description="What to draw. Without it a figure is chosen from what is swept.")
-    claims: list[Any] = Field([], description="Statements for `advreg check`.")
+    figure: object = Field(None, description="What to draw. Without it a figure is chosen from what is swept.")
+    claims: list[object] = Field([], description="Statements for `advreg check`.")
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,13 @@ class Experiment:
     resolved: dict[str, Any]
     notes: list[str]
     origin: Origin
-    # The names in the figure and the claims that the user's own code has yet to report.
-    awaited_names: set[str]
+    # The names that its table will have, and those that its figure and its claims use.
+    catalogue: Catalogue
 
 
-def load_experiment(given: str | Path | Mapping[str, Any], overrides: Sequence[str] = (), name: str = "") -> Experiment:
+def load_experiment(
+    given: str | Path | Mapping[str, object], overrides: Sequence[str] = (), name: str = ""
+) -> Experiment:
     """Read a config (a file, a bundled name or a mapping), and check it at every grid point."""
     opened = open_config(given, overrides, name)
     document = opened.document
@@ -104,7 +107,7 @@ def load_experiment(given: str | Path | Mapping[str, Any], overrides: Sequence[s
         _json_ready(resolved),
         sections.notes,
         opened.origin,
-        catalogue.awaited,
+        catalogue,
     )
 
 
@@ -137,14 +140,12 @@ def _read_variation(sections: Sections, config: Config, index: int) -> SweepGrid
         raise sections.document.error(place, "this entry changes nothing", "Remove it.")
     inherited: set[str] = set()
     if isinstance(variation.data, dict):
-        names_a_model = "model" in map(read_key, variation.data)
         if isinstance(config.data, dict):
             changes["data"] = _with_keys(config.data, variation.data)
             inherited = set(config.data) - set(variation.data)
-        elif isinstance(config.data, list) and not names_a_model:
-            changes["data"] = [_with_keys(entry, variation.data) for entry in config.data]
-        elif not names_a_model:
-            changes["data"] = _with_keys(config.data, variation.data)
+        elif "model" not in map(read_key, variation.data):
+            main_entries = config.data if isinstance(config.data, list) else [config.data]
+            changes["data"] = [_with_keys(entry, variation.data) for entry in main_entries]
     moved = {key: (*place, key) for key in changes}
     return _read_sweep(sections, config.model_copy(update=changes), moved, inherited)
 
@@ -168,7 +169,7 @@ def _check_measurable(document: Document, sweeps: Sequence[Sweep]) -> None:
                 raise document.error(("measure",), f"{data.name} data draws no X and y to measure a fit with")
 
 
-def _json_ready(value: Any) -> Any:
+def _json_ready(value: object) -> Any:
     if isinstance(value, dict):
         return {key: _json_ready(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):

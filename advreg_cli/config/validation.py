@@ -1,8 +1,9 @@
-"""Pydantic's verdicts, put in the user's terms."""
+"""Checks keys and values with pydantic, and puts its errors in the user's terms."""
 
+import re
 import typing
-from collections.abc import Collection
-from typing import Any, TypeVar
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -10,10 +11,14 @@ from ..errors import InputError, suggest
 from ..formulas import QUOTING_HINT
 from .document import Document, KeyPath
 
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
 M = TypeVar("M", bound=BaseModel)
 
 
 def keys_of(model: type[BaseModel]) -> list[str]:
+    """The keys that a config may give for a model."""
     return [field.alias or name for name, field in model.model_fields.items() if not field.exclude]
 
 
@@ -32,12 +37,12 @@ def _unknown_key_hint(key: str, valid: Collection[str]) -> str:
     return suggest(key, valid)
 
 
-def known_keys(document: Document, path: KeyPath, given: Any, valid: Collection[str]) -> dict[str, Any]:
+def known_keys(document: Document, path: KeyPath, given: object, valid: Collection[str]) -> dict[str, object]:
     """The mapping with each key in its proper spelling, whatever its letter case."""
     if not isinstance(given, dict):
         raise document.error(path, f"expected keys and values, found {shown(given)}")
     spellings = {key.casefold(): key for key in valid}
-    mapping: dict[str, Any] = {}
+    mapping: dict[str, object] = {}
     for key, value in given.items():
         proper = key if key in valid else spellings.get(read_key(key))
         if proper is None:
@@ -48,35 +53,41 @@ def known_keys(document: Document, path: KeyPath, given: Any, valid: Collection[
     return mapping
 
 
-def validate(document: Document, path: KeyPath, model: type[M], values: dict[str, Any], context: Any = None) -> M:
+def validate(
+    document: Document, path: KeyPath, model: type[M], values: Mapping[str, object], context: object = None
+) -> M:
+    """The model with these values, or an error that names the place of the first bad one."""
     try:
         return model.model_validate(values, context=context)
     except ValidationError as failure:
         error = failure.errors()[0]
-        cause = error.get("ctx", {}).get("error")
-        place, hint = (*path, *error["loc"]), cause.hint if isinstance(cause, InputError) else ""
-        problem = cause.message if isinstance(cause, InputError) else str(cause or error["msg"])
-        problem = problem.replace("Input should be", "expected")
-        if error["type"] == "missing":
-            problem = "this key is required"
-        elif error["type"] == "extra_forbidden":
-            problem, hint = "unknown key", _unknown_key_hint(str(place[-1]), _keys_at(model, error["loc"][:-1]))
-        elif error["type"] == "literal_error":
-            hint = suggest(
-                str(error["input"]),
-                error["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", "),
-            )
-        if (
-            error["loc"]
-            and error["type"] not in ("missing", "extra_forbidden")
-            and not isinstance(error["input"], dict)
-        ):
-            problem, _, advice = problem.partition(". ")
-            problem, hint = f"{problem}, found {shown(error['input'])}", hint or advice
-        raise document.error(place, problem, hint) from None
+        raise document.error((*path, *error["loc"]), *_explain(error, model)) from None
 
 
-def shown(value: Any) -> str:
+def _explain(error: "ErrorDetails", model: type[BaseModel]) -> tuple[str, str]:
+    """The problem, and a hint."""
+    place, given, details = error["loc"], error["input"], error.get("ctx", {})
+    if error["type"] == "missing":
+        return "this key is required", ""
+    if error["type"] == "extra_forbidden":
+        return "unknown key", _unknown_key_hint(str(place[-1]), _keys_at(model, place[:-1]))
+
+    cause = details.get("error")
+    if isinstance(cause, InputError):
+        problem, hint = cause.message, cause.hint
+    else:
+        problem, hint = str(cause or error["msg"]).replace("Input should be", "expected"), ""
+    if error["type"] == "literal_error":
+        hint = suggest(str(given), re.findall("'(.*?)'", details["expected"]))
+    if not place or isinstance(given, dict):  # The problem is with several keys together.
+        return problem, hint
+    # A validator's ValueError gives its hint as a second sentence.
+    problem, _, advice = problem.partition(". ")
+    return f"{problem}, found {shown(given)}", hint or advice
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it."""
     text = "nothing" if value is None else repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
 

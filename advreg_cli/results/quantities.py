@@ -24,8 +24,8 @@ class Catalogue:
     is_open: bool = False
     # The keys that take several values. None if that is not known, or is no ground for refusing a config.
     swept: Collection[str] | None = None
-    # The unknown names that an open catalogue has let pass.
-    awaited: set[str] = field(default_factory=set)
+    # Collects the names that `spelling` has been asked about: those that the figure and the claims use.
+    used: set[str] = field(default_factory=set)
 
     def describe(self, name: str) -> Declaration:
         """The declaration of a name. That of a formula follows from those of its variables."""
@@ -56,17 +56,16 @@ class Catalogue:
 
     def spelling(self, text: str) -> str:
         """A name or a formula as typed, with its names in their proper letter case. Raises InputError if unknown."""
-        text = text.strip()
-        if text in self.declared:
-            return text
-        if not text.isidentifier():
-            return Formula(text).renamed(self.spelling)
-        if text.casefold() in self.declared:
-            return text.casefold()
-        if self.is_open:
-            self.awaited.add(text)
-            return text
-        raise InputError(f"there is no column or quantity {text!r}", suggest(text, self.declared))
+        name = text.strip()
+        if name not in self.declared:
+            if not name.isidentifier():
+                return Formula(name).renamed(self.spelling)
+            if name.casefold() in self.declared:
+                name = name.casefold()
+            elif not self.is_open:
+                raise InputError(f"there is no column or quantity {name!r}", suggest(name, self.declared))
+        self.used.add(name)
+        return name
 
 
 def depends_on_attack(name: str) -> bool:

@@ -1,29 +1,27 @@
 """From the values of a finished plan to the results table. Scaling and attacks are applied here."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..array_types import Column, Vector
 from ..attacks import attacked_risk
-from ..config.experiment import Experiment
 from ..config.sweep import Sweep
-from ..errors import InputError, suggest
-from ..parameters import Component
-from ..parsing import number_text
+from ..errors import InputError
 from ..results.columns import COLUMNS, THEORY, Declaration, declare_own, declare_rule, stored_form
 from ..results.summaries import group_numbers
 from .jobs import COMMON_VALUES
 from .key_columns import key_columns
 from .plan import Case, Plan
+from .remarks import remarks
 
 DELTA_RULE = declare_rule(COLUMNS["delta"])
 P_RULE = declare_rule(COLUMNS["p"])
 
 
 def assemble_results(plan: Plan, index: int) -> tuple[dict[str, Column], dict[str, object]]:
-    """The table of one experiment, and what its `meta` says about the columns, the failures and the notes.
+    """The table of one experiment, and what its `meta` says about the columns and about what they lack.
 
     Rows run through the sweeps, data points, estimators, realizations and attacks, in that order.
     """
@@ -40,12 +38,8 @@ def assemble_results(plan: Plan, index: int) -> tuple[dict[str, Column], dict[st
     for column in columns:
         if declarations.setdefault(column.name, column) is not column:
             raise InputError(f"two columns would be named {column.name!r}.", "Choose another name in your own code.")
-    notes = {line for slot in plan.slots_of(index) for note in slot.notes for line in note.splitlines()}
-    record: dict[str, object] = {
-        "columns": stored_form(declarations),
-        "failures": list(dict.fromkeys(text for sweep, own_cases in sweeps for text in _failures(sweep, own_cases))),
-        "notes": sorted(notes) + list(_unreported(experiment, declarations)),
-    }
+    record: dict[str, object] = {"columns": stored_form(declarations)}
+    record |= remarks(experiment, cases, declarations)
     return {column.name: values for column, values in columns.items()}, record
 
 
@@ -167,26 +161,3 @@ def _attack_rules(sweep: Sweep) -> dict[Declaration, Column]:
     if any(map(any, delta_rules)):
         rules[DELTA_RULE] = np.tile(np.array(delta_rules, dtype=str), (len(sweep.data), 1))[:, None, :]
     return rules
-
-
-def _failures(sweep: Sweep, cases: Sequence[Case]) -> Iterator[str]:
-    for case in cases:
-        for realization, reason in sorted(case.slot.failures.items()):
-            if realization < sweep.realizations:
-                yield f"{_describe(case.estimator)} on {_describe(case.data)}, realization {realization}: {reason}"
-
-
-def _describe(component: Component) -> str:
-    """Its name, with the values that the config gave."""
-    given = component.model_fields_set | {"n", "m"} | set(getattr(component, "arguments", ()))
-    values = [
-        f"{key}={number_text(value) if isinstance(value, float) else value}"
-        for key, value in component.parameters().items()
-        if key in given and key != "ratio"
-    ]
-    return f"{component.label} ({', '.join(values)})" if values else component.label
-
-
-def _unreported(experiment: Experiment, declarations: dict[str, Declaration]) -> Iterator[str]:
-    for name in sorted(experiment.awaited_names - set(declarations)):
-        yield f"the figure or a claim names {name!r}, which your code did not report. {suggest(name, declarations)}"

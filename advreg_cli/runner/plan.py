@@ -43,7 +43,9 @@ class Slot:
     # By realization: the numbers that the user's code reported, and the reasons why fits failed.
     own: dict[int, dict[str, float]] = field(default_factory=dict)
     failures: dict[int, str] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    # JSON: for each measurement that has no prediction, the reason.
+    missing_theory: str = "{}"
 
     @property
     def theory_key(self) -> bytes:
@@ -62,8 +64,10 @@ class Slot:
         self.values[realization], own = unpack(packed, self.values.shape[1])
         if own:
             self.own[realization] = own
-        if note and note not in self.notes:
-            self.notes += (note,)
+        if realization == THEORY:
+            self.missing_theory = note
+        elif note and note not in self.warnings:
+            self.warnings += (note,)
 
 
 class Attacks(NamedTuple):

@@ -27,30 +27,29 @@ _OF_COEFFICIENTS: dict[str, Callable[[Limit], float]] = {
 }
 
 
-def predict(job: Job, null_risk: float) -> tuple[list[float], str]:
-    """The job's values in theory, and a line for each reason why some of them are NaN."""
+def predict(job: Job, null_risk: float) -> tuple[list[float], dict[str, str]]:
+    """The job's values in theory, and the reason for each measurement that has none. Without `risk`, none has."""
     values = dict.fromkeys(COMMON_VALUES, math.nan) | {"null_risk": null_risk}
     try:
         limit = job.estimator.predict(job.data)
     except Exception as error:  # One formula that breaks down must not end the sweep.
         padding = [math.nan] * (job.width - len(values))
-        return [*values.values(), *padding], f"predictions are NaN where no formula holds: {_reason(error)}"
+        return [*values.values(), *padding], {"risk": _reason(error)}
 
-    lacking: dict[str, list[str]] = {}
+    reasons = {}
 
     def attempt(name: str, formula: Callable[[Limit], float]) -> float:
         try:
             return formula(limit)
         except Exception as error:
-            lacking.setdefault(_reason(error), []).append(f"predicted_{name}")
+            reasons[name] = _reason(error)
             return math.nan
 
     # Where the attacker does not act on the features, the limit is that of other coefficients than the fit's.
     formulas = _OF_ERRORS | _OF_COEFFICIENTS if job.data.attacks_features else _OF_ERRORS
     values |= {name: attempt(name, formula) for name, formula in formulas.items()}
     norms = [attempt("norm_q", partial(job.data.predicted_attack_norm, p=p)) for p in job.attack_norms]
-    notes = [f"{', '.join(dict.fromkeys(names))}: NaN where no formula holds: {why}" for why, names in lacking.items()]
-    return [*values.values(), *norms, *[math.nan] * len(job.real_attacks)], "\n".join(notes)
+    return [*values.values(), *norms, *[math.nan] * len(job.real_attacks)], reasons
 
 
 def predict_null_risk(job: Job) -> float:

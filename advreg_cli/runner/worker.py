@@ -1,5 +1,6 @@
 """What runs in a worker: draw, fit, measure. Failures and warnings come back as data."""
 
+import json
 import time
 import zlib
 from collections.abc import Callable
@@ -21,7 +22,8 @@ from .versions import numerics_version
 # A batch hands back what it has after this long, so that a kill loses little.
 SLICE_SECONDS = 1.0
 
-# The job's number, the realization, the packed values (None if it failed), and notes or the reason for the failure.
+# The job's number, the realization, the packed values (None if it failed), and a note. For a fit that is a warning
+# or the reason for its failure. For the theory it is JSON: the reason for each value that is NaN.
 Record = tuple[int, int, bytes | None, str]
 
 
@@ -76,8 +78,8 @@ class _Draw:
         response = _response(job.data)
         if response not in self._null_risks:
             self._null_risks[response] = predict_null_risk(job)
-        values, notes = predict(job, self._null_risks[response])
-        return pack(values, {}), notes
+        values, reasons = predict(job, self._null_risks[response])
+        return pack(values, {}), json.dumps(reasons)
 
     def _sample(self, job: Job) -> Sample:
         data = job.data
