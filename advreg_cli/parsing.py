@@ -32,7 +32,7 @@ def is_number(text: str) -> bool:
 def read_whole_number(value: object) -> int:
     """`010` is ten and `1e3` a thousand. Raises ValueError for a fraction."""
     if str(value).isdecimal():
-        return int(value)
+        return int(str(value))
     number = read_number(value)
     if not number.is_integer():
         raise ValueError("expected a whole number")

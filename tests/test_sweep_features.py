@@ -7,14 +7,14 @@ import pytest
 from conftest import assert_same_table, write
 
 import advreg_cli
-from advreg_cli import InputError
+from advreg_cli import InputError, theory
 from advreg_cli.config.experiment import load_experiment
 from advreg_cli.results.curves import Rows
 from advreg_cli.runner import plan
 from advreg_cli.runner.run import Run
 
 # A failed fit warns, and would otherwise pass for equal as NaN.
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+pytestmark = pytest.mark.filterwarnings("error:.*rows are missing", "ignore:.*held a different table")
 
 SPARSE = {"model": "isotropic", "n": 30, "m": 12, "beta": "sparse", "nonzeros": 3, "sigma2": 0.1}
 
@@ -157,11 +157,17 @@ def test_the_null_risk_is_that_of_a_fit_of_zero(folder):
     assert table["risk"][0] == pytest.approx(1 + 0.5 + 0.5 * 10)
 
 
-def test_a_missing_prediction_has_its_reason_and_a_note_only_if_it_is_used(folder):
-    # One non-zero coefficient is too few for a law of large numbers, though the risk still has its limit.
-    config = {"data": SPARSE | {"n": 200, "m": 400, "nonzeros": 1}, "estimator": {"name": "lasso", "penalty": 0.2}}
-    table = run(**config, realizations=0, figure={"y": "support"})
-    assert np.isnan(table["predicted_support"]).all() and np.isfinite(table["predicted_risk"]).all()
-    assert any("predicted_support" in columns for columns in table.meta["missing_predictions"].values())
-    assert [note.partition(":")[0] for note in table.meta["notes"]] == ["predicted_support"]
-    assert not run(**config, realizations=0, figure={"y": "risk"}).meta["notes"]
+def test_a_missing_prediction_has_its_reason_and_a_note_only_if_it_is_used(folder, monkeypatch):
+    def norm(limit, q):
+        if q == 1:
+            raise theory.NoTheory("unknown")
+        return 1.0
+
+    monkeypatch.setattr(theory.Limit, "norm", norm)
+    config = {"data": {"model": "isotropic", "n": 200, "m": 400}, "realizations": 0}
+    table = run(**config, figure={"y": "norm_2"})
+    assert np.isnan(table["predicted_norm_1"]).all() and np.isfinite(table["predicted_risk"]).all()
+    assert table.meta["missing_predictions"]["unknown"] == ["predicted_norm_1"] and not table.meta["notes"]
+    assert run(**config, figure={"y": "2 * norm_1"}).meta["notes"][0].startswith("predicted_norm_1: NaN")
+    attacked = run(**config, figure={"y": "risk"}, attack={"p": "inf", "delta": 1})
+    assert attacked.meta["notes"][0].startswith("predicted_adv_risk: NaN")

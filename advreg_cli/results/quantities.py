@@ -66,11 +66,3 @@ class Catalogue:
                 raise InputError(f"there is no column or quantity {name!r}", suggest(name, self.declared))
         self.used.add(name)
         return name
-
-
-def depends_on_attack(name: str) -> bool:
-    return Catalogue(BUILT_IN).describe(name).depends_on_attack
-
-
-def is_predicted(name: str) -> bool:
-    return Catalogue(BUILT_IN).describe(name).role == "prediction"

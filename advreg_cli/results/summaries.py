@@ -21,10 +21,6 @@ class Summary(NamedTuple):
     high: Vector
     draws: Indices
 
-    @property
-    def median(self) -> Vector:
-        return self.centre
-
 
 def group_numbers(columns: Iterable[Column], length: int) -> Indices:
     """A number for each row, from 0, that is equal where all the columns are. NaN equals NaN."""
