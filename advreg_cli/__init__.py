@@ -13,6 +13,7 @@ _HOMES = {
     "FitError": "errors",
     "InputError": "errors",
     "adversarial_risk": "attacks",
+    "figure": "plotting.api",
     "lasso": "fitting.functions",
     "load": "experiments",
     "load_model": "tables.saved_model",
@@ -27,6 +28,7 @@ __all__ = [
     "FitError",
     "InputError",
     "adversarial_risk",
+    "figure",
     "lasso",
     "load",
     "load_model",
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from .errors import FitError, InputError
     from .experiments import load, run
     from .fitting.functions import lasso, train_adversarial
+    from .plotting.api import figure
     from .regressors import AdversarialRegressor, AdversarialRegressorCV
     from .solvers.fit import Fit
     from .tables.saved_model import load_model
