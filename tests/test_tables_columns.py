@@ -14,7 +14,7 @@ from advreg_cli import InputError
 from advreg_cli.tables.study import Study
 
 # A sweep that is run from Python gives its notes as warnings.
-pytestmark = [pytest.mark.usefixtures("folder"), pytest.mark.filterwarnings("ignore:t.csv")]
+pytestmark = [pytest.mark.usefixtures("folder"), pytest.mark.filterwarnings("ignore:t.csv", "ignore:outputs")]
 ROWS = 24
 OPTIONS = r"(?:--[a-z-]+(?: '[^']*')? ?)+"
 

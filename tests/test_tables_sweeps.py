@@ -16,7 +16,7 @@ from advreg_cli import InputError
 from advreg_cli.datasets.held_out import fourier_features
 
 # A sweep that is run from Python gives its notes as warnings.
-pytestmark = [pytest.mark.usefixtures("folder"), pytest.mark.filterwarnings("ignore:t.csv")]
+pytestmark = [pytest.mark.usefixtures("folder"), pytest.mark.filterwarnings("ignore:t.csv", "ignore:outputs")]
 
 
 def sweep(table, keys, **sections):

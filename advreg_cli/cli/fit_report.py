@@ -70,7 +70,9 @@ class FitReport:
             return [f"the target {model.target!r} is the same in every row"]
         attacked = model.scales > 0
         if attacked.any() and not model.coef[attacked].any() and self.choice != "cv":
-            which = "every coefficient" if attacked.all() else "the coefficient of every column that can move"
+            if model.units is Units.BUDGETS:
+                return ["against an attacker this strong, the best model ignores every column that can move"]
+            which = "every coefficient" if attacked.all() else "every coefficient but the fixed ones"
             return [f"{which} is 0 at this radius; try --delta cv or a smaller radius"]
         if held_out_r2 is not None and held_out_r2 <= 1e-9:
             return ["on held-out rows the model is no better than the mean alone"]
