@@ -51,7 +51,7 @@ def near(expected):
 )
 def test_ridge_reference_values(population, n, penalty, expected):
     limit = theory.ridge(population, n, penalty)
-    assert (limit.law.kappa, limit.risk, limit.norm(2) ** 2) == near(expected)
+    assert (limit.law.shrinkage.kappa, limit.risk, limit.norm(2) ** 2) == near(expected)
 
 
 def test_sharp_norms_and_adversarial_risks():

@@ -1,7 +1,6 @@
 """Solves the scalar equations of the limits, with scipy's `brentq`."""
 
 from collections.abc import Callable
-from functools import cache
 
 import scipy
 
@@ -13,13 +12,16 @@ def solve_increasing(
 
     The range spans many orders of magnitude, so a narrow bracket is first found by doubling steps from `start`.
     """
-    function = cache(function)  # brentq evaluates the ends of the bracket again
     near = min(max(start, low), high)
-    direction = 1 if function(near) < 0 else -1
+    at_near = function(near)
+    direction = 1 if at_near < 0 else -1
     while True:
         far = min(max(near + direction * step, low), high)
-        if direction * function(far) >= 0:
-            return scipy.optimize.brentq(function, near, far, xtol=1e-10)
+        at_far = function(far)
+        if direction * at_far >= 0:
+            break
         if far in (low, high):
             return far
-        near, step = far, 2 * step
+        near, at_near, step = far, at_far, 2 * step
+    known = {near: at_near, far: at_far}  # brentq starts by asking for these
+    return scipy.optimize.brentq(lambda x: known[x] if x in known else function(x), near, far, xtol=1e-9)

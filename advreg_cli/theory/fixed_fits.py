@@ -38,7 +38,8 @@ def zero_limit(population: Population, validity: Validity) -> Limit:
     """The limit of β̂ = 0."""
     risk = population.null_risk
     validity.check_rows()
-    validity.check_squares("the risk", risk, population.counts, population.variances * population.beta_variances)
+    if population.random_beta:
+        validity.check_squares("the risk", risk, population.counts, population.variances * population.beta_variances)
     return Limit(risk, FixedLaw(lambda q: 0.0, 0.0, 0.0, population.r2), risk)
 
 

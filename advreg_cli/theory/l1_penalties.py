@@ -122,7 +122,7 @@ def _rotated_limit(population: Population, n: float, penalty: float, penalty_of:
     path.validity.check_spare_rows(1 - rule.gain)
     risk = risk_of(rule)
     law = rule.law(risk)
-    law.check_risk()
+    law.check_risk(risk)
     return Limit(risk, law, _train_mse(risk, shrinkage.spare))
 
 

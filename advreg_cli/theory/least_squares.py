@@ -48,8 +48,8 @@ def ridge(population: Population, n: float, penalty: float = 0.0) -> Limit:
     else:
         path.validity.check_spare_rows(1 - shrinkage.gain)
         risk = unexplained / (1 - shrinkage.gain)
-    law = ShrunkLaw(population, path.validity, shrinkage.kappa, risk)
-    law.check_risk()
+    law = ShrunkLaw(population, path.validity, shrinkage, risk)
+    law.check_risk(risk)
     return Limit(risk, law, risk * shrinkage.spare**2)
 
 

@@ -12,6 +12,8 @@ from ..attacks import MEAN_ABS_NORMAL
 ROOT_HALF = math.sqrt(0.5)
 # So many deviations from its mean, a normal tail is 0 in floating point.
 UNREACHABLE = 40
+# The largest chance whose complement has a logarithm.
+ALMOST_SURE = math.nextafter(1, 0)
 _quantile = NormalDist().inv_cdf
 
 
@@ -42,6 +44,13 @@ def sphere_norm(m: float, q: float) -> float:
     return (m * moment) ** (1 / q) / float(scipy.special.poch(m / 2, q / 2)) ** (1 / q)
 
 
+def soft_threshold_norm(m: float, threshold: float, q: float) -> float:
+    """`thresholded_norm` for m standard normal values, in closed form."""
+    if math.isinf(q):
+        return max(median_of_largest(m) - threshold, 0.0)
+    return float(2 * m * positive_part_moment(np.asarray(-threshold), q)) ** (1 / q)
+
+
 def thresholded_norm(counts: Vector, means: Vector, deviations: Vector, thresholds: Vector | float, q: float) -> float:
     """The typical ℓq norm of independent values (|mean + deviation·G| − threshold)₊, with `counts` of each kind.
 
@@ -64,7 +73,7 @@ def thresholded_norm(counts: Vector, means: Vector, deviations: Vector, threshol
 
         def chance_below_less_half(t: float) -> float:
             beyond = scipy.special.ndtr((margins - t) / deviations).sum(axis=0)
-            return math.exp(counts @ np.log1p(-np.minimum(beyond, 1 - 1e-16))) - 0.5
+            return math.exp(counts @ np.log1p(-np.minimum(beyond, ALMOST_SURE))) - 0.5
 
         if chance_below_less_half(0) >= 0:
             return 0.0

@@ -12,7 +12,7 @@ from .arguments import amount
 from .fixed_fits import FixedLaw, zero_limit
 from .limit import Limit
 from .population import Population, check_population
-from .shrinkage import ShrunkLaw
+from .shrinkage import ShrunkLaw, shrinkage_path
 from .validity import Validity
 
 
@@ -79,7 +79,8 @@ def frontier_point(population: Population, delta: float, weight: float) -> Limit
     c, exact = frontier_shrinkage(population, delta, weight), Validity(n=1)
     if c == 0:
         return zero_limit(population, exact)
-    beta = ShrunkLaw(population, exact, kappa=0.0, noise=0.0)
+    # With no shrinkage and no noise, this law is that of β itself.
+    beta = ShrunkLaw(population, exact, shrinkage_path(population, population.m).at(0.0), noise=0.0)
     coef_error = population.r2 * (1 - c) ** 2
     law = FixedLaw(lambda q: c * beta.norm(q), population.nonzeros, population.nonzeros, coef_error)
     return Limit(population.sigma2 + coef_error, law, population.sigma2 + coef_error)

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..array_types import Vector
 from ..errors import InputError, NoTheory
 from ..input_checks import finite_array
 from .arguments import amount
 from .bases import Basis
+
+
+class Level(NamedTuple):
+    """An eigenvalue s of the covariance, its multiplicity k, and the squared length b of β in its eigenspace."""
+
+    variance: float
+    multiplicity: float
+    signal: float
 
 
 class MeanFeature(NamedTuple):
@@ -61,32 +71,41 @@ class Population:
         table = finite_array("levels", levels, 2)
         if table.shape[1] != 3:
             raise InputError("Each level must be (eigenvalue, multiplicity, squared length of β).")
-        if table.min() < 0 or table[:, 0].min() == 0:
+        # Most populations have a level or two, for which plain Python is several times faster than numpy.
+        rows = table.tolist()
+        if not all(s > 0 and k >= 0 and b >= 0 for s, k, b in rows):
             raise InputError("Eigenvalues must be positive, and multiplicities and squared lengths not negative.")
-        is_empty = table[:, 1] == 0
-        if is_empty.all() or table[is_empty, 2].any():
+        self.levels = [Level(s, k, b) for s, k, b in rows if k > 0]
+        if not self.levels or any(b > 0 for _, k, b in rows if k == 0):
             raise InputError("A population needs features, and β cannot lie in a level of multiplicity 0.")
-        if not isinstance(basis, Basis | None):
+        if basis is not None and not isinstance(basis, Basis):
             raise InputError(f"basis must be RandomBasis(), FeatureBasis() or None, but it is {basis!r}.")
-        self.variances, self.counts, self.signals = table[~is_empty].T.copy()
         self.sigma2 = amount("sigma2", sigma2)
         self.basis, self.random_beta, self.mean_feature = basis, random_beta, mean_feature
-        self.m = float(self.counts.sum())
-        self.r2 = float(self.signals.sum())
-        self.trace = float(self.counts @ self.variances)
+
+        variances, counts, signals = zip(*self.levels, strict=True)
+        self.variances, self.counts, self.signals = np.array(variances), np.array(counts), np.array(signals)
+        self.m, self.r2 = sum(counts), sum(signals)
+        self.weakest, self.strongest, self.least_count = min(variances), max(variances), min(counts)
+        self.trace = sum(s * k for s, k, _ in self.levels)
         # The risk of β̂ = 0, which is the variance of y.
-        self.null_risk = self.sigma2 + float(self.signals @ self.variances)
-        self.nonzeros = 0.0 if self.r2 == 0 else self.m if nonzeros is None else amount("nonzeros", nonzeros)
-        # The variance, between draws, of β along one eigenvector of each level.
-        self.beta_variances = self.signals / self.counts if random_beta else np.zeros_like(self.signals)
+        self.null_risk = self.sigma2 + sum(s * b for s, _, b in self.levels)
+        self.nonzeros = self.m if nonzeros is None else amount("nonzeros", nonzeros)
+        if self.r2 == 0:
+            self.nonzeros = 0.0
 
     def __repr__(self) -> str:
-        return f"Population(m={self.m:g}, r2={self.r2:g}, sigma2={self.sigma2:g}, {len(self.counts)} levels)"
+        return f"Population(m={self.m:g}, r2={self.r2:g}, sigma2={self.sigma2:g}, {len(self.levels)} levels)"
 
     @property
     def is_isotropic(self) -> bool:
         """Whether Σ = I."""
-        return bool(np.all(self.variances == 1))
+        return self.weakest == self.strongest == 1
+
+    @cached_property
+    def beta_variances(self) -> Vector:
+        """The variance, between draws, of β along one eigenvector of each level."""
+        return self.signals / self.counts if self.random_beta else np.zeros(len(self.levels))
 
     def mean_square_covariance(self, n: float) -> float:
         """The mean of ‖Xᵀy/n‖₂² over training sets of n rows."""

@@ -7,7 +7,7 @@ In the limit, ridge takes a noisy copy of β and multiplies its part along an ei
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,7 @@ class Shrinkage(NamedTuple):
     gain: float  # Σ k·h²/n
     norm_signal: float  # Σ b·h²
     norm_gain: float  # Σ k·h²/(s·n)
+    missed_signal: float  # Σ b·(1 − h)²
     resolvent: float  # Σ k/(s + κ)
     resolvent_square: float  # Σ k/(s + κ)²
 
@@ -49,33 +50,36 @@ class ShrinkagePath:
 
     def __init__(self, population: Population, n: float) -> None:
         self.population, self.n, self.validity = population, n, Validity(n)
-        s, k, b = population.variances, population.counts, population.signals
-        self._weakest, self._strongest = float(s.min()), float(s.max())
-        self.least_kappa = self._interpolating_kappa()
-        kept = k * s / (s + self.least_kappa)
-        # Each sum of a Shrinkage is made of these rows, times 1/(s + κ)².
-        self._weights = np.array([k, k * s, k * s * s, b * s, b * s * s, kept, kept * s])
+        self.least_kappa = least = self._interpolating_kappa()
+        # Each sum of a Shrinkage is made of these columns, times 1/(s + κ)².
+        self._weights = np.array(
+            [
+                (k, k * s, k * s * s, b, b * s, b * s * s, k * s / (s + least), k * s * s / (s + least))
+                for s, k, b in population.levels
+            ]
+        )
 
     def _interpolating_kappa(self) -> float:
         """The κ at which f = 1, or 0 if m ≤ n."""
-        s, k, surplus = self.population.variances, self.population.counts, self.population.m / self.n - 1
-        if surplus <= 0:
-            return 0.0
+        population = self.population
+        s, k, surplus = population.variances, population.counts, max(population.m / self.n - 1, 0.0)
+        if surplus == 0 or population.weakest == population.strongest:
+            return surplus * population.weakest
 
         def spare(log_kappa: float) -> float:
             return self.n - float(k @ (s / (s + math.exp(log_kappa))))
 
-        # With one level κ = surplus·s, so the extreme levels bracket it.
-        low, high = math.log(surplus * self._weakest), math.log(surplus * self._strongest)
+        # The answers for the weakest level alone and for the strongest alone bracket it.
+        low, high = math.log(surplus * population.weakest), math.log(surplus * population.strongest)
         return math.exp(solve_increasing(spare, low, low, high))
 
     def at(self, added: float) -> Shrinkage:
         """The shrinkage at κ = least_kappa + added."""
         kappa, n = self.least_kappa + added, self.n
         # Measuring s + κ in this unit keeps its square within the range of floating point.
-        unit = self._weakest + kappa
-        sums = self._weights @ (unit / (self.population.variances + kappa)) ** 2
-        k, ks, kss, bs, bss, kept, kept_s = sums.tolist()
+        unit = self.population.weakest + kappa
+        ratios = unit / (self.population.variances + kappa)
+        k, ks, kss, b, bs, bss, kept, kept_s = np.dot(ratios * ratios, self._weights).tolist()
         share = kappa / unit
         return Shrinkage(
             kappa=kappa,
@@ -85,6 +89,7 @@ class ShrinkagePath:
             gain=kss / unit / unit / n,
             norm_signal=bss / unit / unit,
             norm_gain=ks / unit / unit / n,
+            missed_signal=b * share**2,
             resolvent=(ks / unit + share * k) / unit,
             resolvent_square=k / unit / unit,
         )
@@ -95,8 +100,8 @@ class ShrinkagePath:
         The search goes on at least to κ = `most`.
         """
         typical = self.least_kappa + self.population.trace / self.population.m
-        low = math.log(LEAST_SHRINKAGE * (self.least_kappa + self._weakest))
-        high = math.log(MOST_SHRINKAGE * (self.least_kappa + self._strongest) + most)
+        low = math.log(LEAST_SHRINKAGE * (self.least_kappa + self.population.weakest))
+        high = math.log(MOST_SHRINKAGE * (self.least_kappa + self.population.strongest) + most)
         root = solve_increasing(
             lambda log_added: increasing(self.at(math.exp(log_added))), math.log(typical), low, high
         )
@@ -104,7 +109,7 @@ class ShrinkagePath:
 
     def check(self, shrinkage: Shrinkage) -> None:
         """Raise NoTheory if a fit in floating point would not see all the directions that this shrinkage keeps."""
-        if self._weakest + shrinkage.kappa < RESOLUTION * self._strongest:
+        if self.population.weakest + shrinkage.kappa < RESOLUTION * self.population.strongest:
             raise NoTheory("the covariance is singular in floating point, and the fit is not regularised")
 
 
@@ -123,12 +128,12 @@ class ShrunkLaw(CoefficientLaw):
 
     population: Population
     validity: Validity
-    kappa: float
+    shrinkage: Shrinkage
     noise: float
     extra_noise: float = 0.0
 
     def norm(self, q: float) -> float:
-        population, length = self.population, self.length()
+        population, length = self.population, self.length
         if q == 2 or length == 0 or population.m == 1:
             return length
         if isinstance(population.basis, RandomBasis):
@@ -148,37 +153,42 @@ class ShrunkLaw(CoefficientLaw):
         return self.population.nonzeros
 
     def coef_error(self) -> float:
-        return self._sum_of_squares("the error of the coefficients", self._lost(), 1.0)
+        error = self.shrinkage.missed_signal + self._noise_length2()
+        if not self.validity.has_enough_terms(self.population.least_count):
+            sizes = self._error_variances()
+            self.validity.check_squares("the error of the coefficients", error, self.population.counts, sizes)
+        return error
 
+    @cached_property
     def length(self) -> float:
         """‖β̂‖₂."""
-        return math.sqrt(self._sum_of_squares("the norm", self._kept(), 1.0, power=0.5))
+        square = self.shrinkage.norm_signal + self._noise_length2()
+        if not self.validity.has_enough_terms(self.population.least_count):
+            self.validity.check_squares("the norm", square, self.population.counts, self._level_variances(), power=0.5)
+        return math.sqrt(square)
 
-    def check_risk(self) -> float:
-        """Return the mean risk of this β̂, or raise NoTheory if its typical risk is not close to that."""
-        return self._sum_of_squares("the risk", self._lost(), self.population.variances, offset=self.population.sigma2)
+    def check_risk(self, risk: float) -> None:
+        """Raise NoTheory if the typical risk of this β̂ is not close to its mean, `risk`."""
+        if not self.validity.has_enough_terms(self.population.least_count):
+            sizes = self.population.variances * self._error_variances()
+            self.validity.check_squares("the risk", risk, self.population.counts, sizes)
+
+    def _noise_length2(self) -> float:
+        """The mean squared length of the noise in β̂."""
+        return self.noise * self.shrinkage.norm_gain + self.extra_noise * self.shrinkage.resolvent_square
 
     def _kept(self) -> Vector:
-        return self.population.variances / (self.population.variances + self.kappa)
-
-    def _lost(self) -> Vector:
-        return self.kappa / (self.population.variances + self.kappa)
+        """h, for each level."""
+        return self.population.variances / (self.population.variances + self.shrinkage.kappa)
 
     def _noise_variances(self) -> Vector:
         """The variance of β̂ along one eigenvector of each level, for a given β."""
-        s = self.population.variances
-        return (self.noise / self.validity.n * s + self.extra_noise) / (s + self.kappa) / (s + self.kappa)
+        s, kappa = self.population.variances, self.shrinkage.kappa
+        return (self.noise / self.validity.n * s + self.extra_noise) / (s + kappa) / (s + kappa)
 
-    def _sum_of_squares(
-        self, quantity: str, factors: Vector, weights: Vector | float, offset: float = 0.0, power: float = 1.0
-    ) -> float:
-        """The mean of offset + Σ weight·(factor·β + noise)² over the eigenvectors, checked to be typical."""
-        population = self.population
-        noise, signal = weights * self._noise_variances(), weights * factors**2
-        total = offset + float(population.counts @ noise + population.signals @ signal)
-        random_sizes = noise + signal * population.beta_variances
-        self.validity.check_squares(quantity, total, population.counts, random_sizes, power)
-        return total
+    def _error_variances(self) -> Vector:
+        """The variance of β̂ − β along one eigenvector of each level, with that of a random β."""
+        return self._noise_variances() + (1 - self._kept()) ** 2 * self.population.beta_variances
 
     def _level_variances(self) -> Vector:
         """The variance of β̂ along one eigenvector of each level, with that of a random β."""
@@ -194,7 +204,7 @@ class ShrunkLaw(CoefficientLaw):
             case KnownBasis(counts, parts, shares):
                 return counts, parts @ self._kept(), shares @ variances
             case ChainBasis() as chain:
-                means = np.zeros(1) if chain.beta is None else chain.shrunk_beta(self.kappa)
+                means = np.zeros(1) if chain.beta is None else chain.shrunk_beta(self.shrinkage.kappa)
                 counts = np.full(len(means), population.m / len(means))
                 return counts, means, np.full(len(means), population.counts @ variances / population.m)
         raise NoTheory("a spectrum decides the ℓ2 norm alone: other norms need the basis of the population")

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import NoTheory
 from .bases import FeatureBasis, RandomBasis
-from .normal import tail_moments
+from .normal import ALMOST_SURE, tail_moments
 from .population import Population
 from .sparse_independent import IndependentLaw
 from .validity import Validity
@@ -26,10 +26,9 @@ def has_independent_features(population: Population) -> bool:
 def is_mostly_zero(population: Population, n: float, theta: float) -> bool:
     """Whether, in most draws, no feature has a covariance with y above θ on the training rows. Then β̂ = 0."""
     if has_independent_features(population):
-        counts = population.counts
         chances = IndependentLaw(population, n, population.null_risk, min(theta, 1e100)).active
+        log_chance_of_none = float(population.counts @ np.log1p(-np.minimum(chances, ALMOST_SURE)))
     else:
-        deviation = math.sqrt(population.mean_square_covariance(n) / population.m)
-        counts, chances = np.array([population.m]), np.array([tail_moments(theta / deviation)[0]])
-    log_chance_of_none = float(counts @ np.log1p(-np.minimum(chances, 1 - 1e-16)))
+        chance = tail_moments(theta / math.sqrt(population.mean_square_covariance(n) / population.m))[0]
+        log_chance_of_none = population.m * math.log1p(-min(chance, ALMOST_SURE))
     return log_chance_of_none > -NEGLIGIBLE_SUPPORT or Validity(n).is_mostly_empty(log_chance_of_none)

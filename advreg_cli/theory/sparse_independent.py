@@ -120,7 +120,7 @@ def solve_independent(
         law = consistent_law(log_relative_theta)
         return too_sparse(law) if law.freedom > 1e-30 else 1.0
 
-    low, high = math.log(1e-14 * math.sqrt(population.variances.min())), math.log(1e14 * typical * math.sqrt(n))
+    low, high = math.log(1e-14 * math.sqrt(population.weakest)), math.log(1e14 * typical * math.sqrt(n))
     law = consistent_law(solve_increasing(excess, math.log(typical), low, high, step=0.5))
     law.check_risk(inflation(law))
     return law

@@ -7,12 +7,10 @@ coefficients is a soft-thresholded normal value. docs/theory.md has the formulas
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..errors import NoTheory
 from .bases import RandomBasis
 from .limit import CoefficientLaw
-from .normal import tail_moments, tail_threshold, thresholded_norm
+from .normal import soft_threshold_norm, tail_moments, tail_threshold
 from .shrinkage import Shrinkage, ShrinkagePath, ShrunkLaw
 from .validity import TOLERANCE
 
@@ -52,7 +50,7 @@ class RotatedThreshold:
         """The law of β̂ at that noise N."""
         ridge, path = self.ridge, self.path
         extra_noise = self.extra * (ridge.norm_signal + ridge.norm_gain * noise)
-        return RotatedLaw(ShrunkLaw(path.population, path.validity, ridge.kappa, noise, extra_noise), self.threshold)
+        return RotatedLaw(ShrunkLaw(path.population, path.validity, ridge, noise, extra_noise), self.threshold)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +63,8 @@ class RotatedLaw(CoefficientLaw):
     def norm(self, q: float) -> float:
         m, second = self.moments.population.m, tail_moments(self.threshold)[2]
         self._check_support("the norm", 1.0, q)
-        deviation = self.moments.length() / math.sqrt(m * second)
-        return deviation * thresholded_norm(np.array([m]), np.zeros(1), np.ones(1), self.threshold, q)
+        deviation = self.moments.length / math.sqrt(m * second)
+        return deviation * soft_threshold_norm(m, self.threshold, q)
 
     def support(self) -> float:
         return self.moments.population.m * tail_moments(self.threshold)[0]
@@ -79,15 +77,15 @@ class RotatedLaw(CoefficientLaw):
         self._check_support("the error of the coefficients", abs(error - self.moments.population.r2) / error, q=2)
         return error
 
-    def check_risk(self) -> None:
-        """Raise NoTheory if the risk of this β̂ is not close to its mean."""
+    def check_risk(self, risk: float) -> None:
+        """Raise NoTheory if the typical risk of this β̂ is not close to its mean, `risk`."""
         population, validity = self.moments.population, self.moments.validity
         validity.check_random_direction(population.m)
         assert isinstance(population.basis, RandomBasis)
         # An eigenvector takes up at most one degree of freedom, which is one coefficient of the support.
         if validity.applies and population.basis.fixed_directions > TOLERANCE * self.support():
             raise NoTheory("the support is too small for the basis of these features to count as random")
-        risk = self.moments.check_risk()
+        self.moments.check_risk(risk)
         self._check_support("the risk", abs(population.null_risk - risk) / risk)
 
     def _check_support(self, quantity: str, share: float, q: float = 1) -> None:

@@ -94,15 +94,17 @@ def _solve_along_ridge(
     """
     path = shrinkage_path(population, n)
 
+    last_tau = math.inf
+
     def trial(shrinkage: Shrinkage) -> tuple[Shrinkage | RotatedThreshold, float, Residuals]:
+        nonlocal last_tau
         rule = shrinkage if p == 2 else RotatedThreshold(path, shrinkage)
-        # Ω/δ, where Ω is f times the penalty on ‖β̂‖_q²/2 that the rule stands for.
-        stiffness = shrinkage.freedom * (rule.kappa if isinstance(rule, Shrinkage) else rule.slope) / delta
-
-        def imbalance(tau: float, kept: float, absorbed: float, first: float) -> float:
-            return stiffness * tau * kept - delta * absorbed * abs(absorbed * first + tau)
-
-        return rule, stiffness, Residuals.solve(shrinkage.freedom, shrinkage.spare, imbalance)
+        # Ω: f times the penalty on ‖β̂‖_q²/2 that the rule stands for.
+        stiffness = shrinkage.freedom * (rule.kappa if isinstance(rule, Shrinkage) else rule.slope)
+        pull = min(stiffness / delta / delta, 1e200)
+        residuals = Residuals.for_stiffness(pull, shrinkage.freedom, shrinkage.spare, guess=last_tau)
+        last_tau = residuals.tau
+        return rule, stiffness, residuals
 
     def excess(shrinkage: Shrinkage) -> float:
         """Negative where ‖β̂‖_q/√R is larger than the threshold τ allows."""
@@ -110,7 +112,7 @@ def _solve_along_ridge(
         # 1/R, not R: away from the root it passes through zero.
         precision = (1 - rule.gain * residuals.inflation) / (population.sigma2 + rule.bias)
         relative_norm2 = rule.norm_signal * precision + rule.norm_gain * residuals.inflation
-        ratio = min(stiffness / residuals.mean_loss_slope, 1e100) ** 2 * relative_norm2
+        ratio = min(stiffness / delta / residuals.loss_slope, 1e100) ** 2 * relative_norm2
         return ratio - 1 if ratio < 1 else math.log(ratio)
 
     shrinkage = path.solve(excess)
@@ -122,8 +124,8 @@ def _solve_along_ridge(
     path.validity.check_spare_rows(denominator)
     risk = (population.sigma2 + rule.bias) / denominator
     noise = residuals.inflation * risk
-    law = ShrunkLaw(population, path.validity, rule.kappa, noise) if isinstance(rule, Shrinkage) else rule.law(noise)
-    law.check_risk()
+    law = ShrunkLaw(population, path.validity, rule, noise) if isinstance(rule, Shrinkage) else rule.law(noise)
+    law.check_risk(risk)
     return risk, law, residuals
 
 
@@ -131,9 +133,8 @@ def _solve_independent(population: Population, n: float, delta: float) -> tuple[
     """For ℓ∞ training on independent features."""
 
     def residuals_of(law: IndependentLaw) -> Residuals:
-        attack = delta * law.norm_1 / math.sqrt(law.risk)
         freedom = min(max(law.freedom, 1e-100), 1 - LEAST_SPARE)
-        return Residuals.solve(freedom, 1 - freedom, lambda tau, kept, absorbed, _: tau * kept - attack * absorbed)
+        return Residuals.for_attack(delta * law.norm_1 / math.sqrt(law.risk), freedom)
 
     def too_sparse(law: IndependentLaw) -> float:
         """Compare τ with the one that θ·f = δ·√R·((1 − u)·M₁ + τ) asks for.
@@ -141,7 +142,7 @@ def _solve_independent(population: Population, n: float, delta: float) -> tuple[
         They are compared by the shares of zero residuals, which stay finite as the fit comes to interpolate.
         """
         residuals = residuals_of(law)
-        asked = residuals.tau + law.theta * law.freedom / (delta * math.sqrt(law.risk)) - residuals.mean_loss_slope
+        asked = residuals.tau + law.theta * law.freedom / (delta * math.sqrt(law.risk)) - residuals.loss_slope
         return (
             math.erf(asked * ROOT_HALF) - residuals.zero_share - max(law.freedom - 1 + LEAST_SPARE, 0)
         ) / law.freedom

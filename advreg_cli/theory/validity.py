@@ -48,6 +48,10 @@ class Validity:
         if not denominator > 1e-14:
             raise NoTheory("at m = n the limiting risk of least squares is infinite")
 
+    def has_enough_terms(self, least_count: float) -> bool:
+        """Whether `check_squares` is sure to pass, since no term can be more than 1/least_count of its sum."""
+        return not self.applies or 2 / (3 * least_count) <= TOLERANCE
+
     def check_squares(self, quantity: str, total: float, counts: Vector, sizes: Vector, power: float = 1) -> None:
         """Check `total ** power`, where the random part of `total` is Σ sizes·χ²(counts).
 
@@ -56,9 +60,9 @@ class Validity:
         """
         if not self.applies or total == 0:
             return
-        shares = sizes / total
-        if power * shares.max() <= TOLERANCE:  # the usual case, in which the estimate below cannot fail
+        if power * max(sizes.tolist()) <= TOLERANCE * total:  # the usual case, in which the estimate cannot fail
             return
+        shares = sizes / total
         shift = min(2 / 3 * (counts @ shares**3) / (counts @ shares**2), counts @ shares)
         if power * shift > TOLERANCE:
             raise NoTheory(f"{quantity} rests on too few directions, so it varies too much between draws")
