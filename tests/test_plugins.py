@@ -95,18 +95,23 @@ UNTRACEABLE_IMPORTS = {
 }
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_an_edit_to_any_imported_file_is_noticed(jobs):
-    for kind, (edited, files) in IMPORTS.items():
-        home = Path(kind)
-        for name, text in files.items():
-            write(home / name, text.replace("'lib'", repr(str(home / "lib"))))
-        config = write(home / "c.yaml", "data: {model: isotropic, n: 9, m: 1}\nestimator: code/mine.py:fit")
-        for value in 3, 4:
-            write(home / edited, f"K = {value}")
-            assert set(advreg_cli.run(config, jobs=jobs)["norm_1"]) == {value}, kind
-        write(home / "unrelated.py", "")
-        assert not Run([load_experiment(config)], Path("outputs")).tasks, kind
+def write_layout(kind, value):
+    """The files of one way to import K, in a folder of their own. Returns the name of the plug-in from there."""
+    edited, files = IMPORTS[kind]
+    for name, text in (files | {edited: f"K = {value}"}).items():
+        write(Path(kind, name), text.replace("'lib'", repr(f"{kind}/lib")))
+    return "code/mine.py:fit"
+
+
+@pytest.mark.parametrize("kind", IMPORTS)
+def test_an_edit_to_any_imported_file_is_noticed(kind):
+    for value in 3, 4:
+        config = write(
+            f"{kind}/c.yaml", f"data: {{model: isotropic, n: 9, m: 1}}\nestimator: {write_layout(kind, value)}"
+        )
+        assert set(advreg_cli.run(config, jobs=1)["norm_1"]) == {value}
+    write(f"{kind}/unrelated.py", "")
+    assert not Run([load_experiment(config)], Path("outputs")).tasks
 
 
 @pytest.mark.parametrize("source", UNTRACEABLE_IMPORTS.values(), ids=UNTRACEABLE_IMPORTS)
@@ -319,31 +324,29 @@ def remembered():
     return 5.0
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_a_change_to_a_global_or_a_closure_is_noticed(jobs, monkeypatch):
+def test_a_change_to_a_global_or_a_closure_is_noticed(monkeypatch):
     weights = np.array([1.0])
 
     def fit(X, y):
         return weights * scaled(X, y) * remembered()
 
-    assert coefficient(fit, jobs) == 5 and is_cached(fit)
+    assert coefficient(fit) == 5 and is_cached(fit)
     weights[0] = 2
-    assert coefficient(fit, jobs) == 10
+    assert coefficient(fit) == 10
     monkeypatch.setitem(globals(), "FACTOR", 3.0)
-    assert coefficient(fit, jobs) == 30
+    assert coefficient(fit) == 30
     monkeypatch.setitem(globals(), "remembered", functools.cache(lambda: 7.0))
-    assert coefficient(fit, jobs) == 42
+    assert coefficient(fit) == 42
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_an_object_uses_the_modules_of_the_notebook_as_they_are_in_memory(notebook, jobs):
+def test_an_object_uses_the_modules_of_the_notebook_as_they_are_in_memory(notebook):
     def imports_late(X, y):
         import helper
 
         return [helper.scale()]
 
     def values():
-        return {coefficient(fit, jobs) for fit in (lambda X, y: [notebook.K], imports_late, notebook.fit)}
+        return {coefficient(fit) for fit in (lambda X, y: [notebook.K], imports_late, notebook.fit)}
 
     assert values() == {3}
     notebook.K = 4
@@ -352,6 +355,24 @@ def test_an_object_uses_the_modules_of_the_notebook_as_they_are_in_memory(notebo
     assert not is_cached(imports_late)
     importlib.reload(notebook)
     assert values() == {5}
+
+
+def test_workers_that_outlive_a_run_see_every_change(notebook, monkeypatch):
+    def imports_late(X, y):
+        import helper
+
+        return [helper.scale()]
+
+    class Mine:
+        def fit(self, X, y):
+            self.coef_ = [notebook.K]
+
+    layouts = [kind for kind in IMPORTS if kind != "beside the config"]
+    for value in 3, 4:
+        notebook.K = value
+        monkeypatch.setitem(globals(), "FACTOR", value)
+        files = [f"{kind}/{write_layout(kind, value)}" for kind in layouts]
+        assert coefficient([*files, scaled, imports_late, notebook.fit, Mine], jobs=2) == value
 
 
 def test_a_cell_that_is_run_again_is_cached_unless_its_code_changed():

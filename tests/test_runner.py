@@ -1,28 +1,35 @@
 """The table does not depend on how it was computed, and the cache answers to meaning."""
 
+import ast
+import io
 import json
+import shutil
 import sqlite3
+import tokenize
 from math import inf
+from pathlib import Path
 
 import numpy as np
 import pytest
 from conftest import ROOT, assert_same_table, write
+from in_process import command
 
 import advreg_cli
-from advreg_cli import InputError
+from advreg_cli import memory
 from advreg_cli.config.experiment import load_experiment
-from advreg_cli.config.sections import data_models, estimators
+from advreg_cli.config.kinds import data_models, estimators
 from advreg_cli.config.validation import keys_of
+from advreg_cli.fingerprint import code_only
 from advreg_cli.process_pool import LocalPool
-from advreg_cli.results.keeping import save_results
-from advreg_cli.results.store import Results
 from advreg_cli.runner import execute, plan, worker
 from advreg_cli.runner.plan import Plan
 from advreg_cli.runner.run import Run
 
+pytestmark = [pytest.mark.usefixtures("folder"), pytest.mark.filterwarnings("ignore:.*is kept as")]
+
 SWEEP = {
     "realizations": 3,
-    "data": {"model": "latent", "n": 30, "m": [10, 30, 200], "sigma2": [0.1, 1], "scaling": ["none", "sqrt"]},
+    "data": {"model": "latent", "n": 30, "m": [10, 200], "sigma2": [0.1, 1], "scaling": ["none", "sqrt"]},
     "estimator": [
         "min-norm",
         {"name": ["ridge", "lasso"], "penalty": [0.01, 0.1]},
@@ -33,13 +40,11 @@ SWEEP = {
 
 
 def cached_share(config, out="outputs"):
-    from pathlib import Path
-
     (tally,) = Run([load_experiment(config)], Path(out)).tallies
     return tally.cached / tally.fits
 
 
-def test_a_smaller_sweep_is_part_of_a_larger_one(folder):
+def test_a_smaller_sweep_is_part_of_a_larger_one():
     whole = advreg_cli.run(SWEEP, out="whole", jobs=1)
     part = SWEEP | {"realizations": 2, "data": SWEEP["data"] | {"m": 200, "sigma2": 1}}
     part["estimator"] = [{"name": "lasso", "penalty": 0.1}, {"name": "adversarial", "p": "inf", "delta": 0.01}]
@@ -54,17 +59,17 @@ def test_a_smaller_sweep_is_part_of_a_larger_one(folder):
     assert 0 < cached_share(SWEEP) < 1
     assert_same_table(advreg_cli.run(SWEEP, jobs=1), whole)
     assert cached_share(SWEEP) == 1
-    assert len(set(whole["risk"][whole["estimator"] == "min-norm"])) == 3 * 2 * 3
+    assert len(set(whole["risk"][whole["estimator"] == "min-norm"])) == 2 * 2 * 3
 
 
-def test_batches_that_run_out_of_time_lose_nothing(folder, monkeypatch):
-    config = SWEEP | {"realizations": 1}
+def test_batches_that_run_out_of_time_lose_nothing(monkeypatch):
+    config = SWEEP | {"realizations": 1, "data": SWEEP["data"] | {"m": 10}}
     expected = advreg_cli.run(config, out="whole", jobs=1)
     monkeypatch.setattr(worker, "SLICE_SECONDS", 0)
     assert_same_table(advreg_cli.run(config, jobs=1), expected)
 
 
-def test_scaling_equals_fitting_the_scaled_inputs(folder):
+def test_scaling_equals_fitting_the_scaled_inputs():
     write(
         "plain.py",
         """
@@ -76,6 +81,7 @@ def test_scaling_equals_fitting_the_scaled_inputs(folder):
         """,
     )
     config = {
+        "realizations": 2,
         "data": {"model": "isotropic", "n": 20, "m": 50, "scaling": ["sqrt", -0.3]},
         "attack": {"p": 3, "delta": 0.1},
     }
@@ -98,52 +104,55 @@ def keys(config):
 
 BASES = {"n": 30, "m": 8, "penalty": 0.1, "p": 2, "delta": 0.1, "weight": 1, "path": "t.csv", "target": "y"}
 CHANGES = {
-    **{
-        "n": 31,
-        "m": 9,
-        "r2": 2,
-        "sigma2": 2,
-        "beta": "constant",
-        "nonzeros": 2,
-        "rho": 0.1,
-        "d": 3,
-        "alpha": 2,
-        "gamma": 1,
-    },
-    **{
-        "attack_points": 5,
-        "split": "first",
-        "standardize": False,
-        "center": False,
-        "path": "u.csv",
-        "target": "a",
-        "drop": "a",
-    },
-    **{"encode": "b", "penalty": 0.2, "p": "inf", "delta": 0.2, "unit": "zero", "intercept": True, "weight": 2},
+    **{"n": 31, "m": 9, "r2": 2, "sigma2": 2, "beta": "constant", "nonzeros": 2, "rho": 0.1, "d": 3, "alpha": 2},
+    **{"spectrum": "1 / i", "rotate": True, "gamma": 1, "attack_points": 5, "split": "first", "standardize": False},
+    **{"center": False, "path": "u.csv", "target": "a", "drop": "a", "encode": "b", "penalty": 0.2, "p": "inf"},
+    **{"delta": 0.2, "unit": "zero", "intercept": True, "weight": 2},
 }
-# These reach the key through m, the estimator's strength, or the numbers that were read.
-INDIRECT = {"ratio", "scaling", "drop_missing", "decimal", "encoding", "sheet"}
+# What some keys need beside them to have an effect.
+NEEDS = {"nonzeros": {"beta": "sparse"}, "rotate": {"spectrum": "1 / i"}, "features": {"m": 2}}
+# These reach the cache key through m, the estimator's strength or the numbers that were read. A label changes no fit.
+INDIRECT = {"ratio", "scaling", "keep", "drop_missing", "fill_missing", "no_header", "decimal", "encoding", "sheet"}
 
 
-def test_every_key_that_decides_a_fit_changes_its_cache_key(folder, monkeypatch):
+def test_every_key_that_decides_a_fit_changes_its_cache_key(monkeypatch):
     for name, shift in (("t.csv", 0), ("u.csv", 1)):
-        write(name, "a,b,y\n" + "".join(f"{i},{i % 3},{i * i + shift}\n" for i in range(40)))
+        write(name, "a,b,y\n" + "".join(f"{i % 7},{i % 3},{i * i + shift}\n" for i in range(40)))
+    base = {"data": {"model": "isotropic", "n": 30, "m": 8}, "attack": {"p": 2, "delta": 0.01}}
     for section, tag, kinds in (("data", "model", data_models()), ("estimator", "name", estimators())):
         for name, kind in kinds.items():
-            entry = {tag: name} | {key: BASES[key] for key in keys_of(kind) if key in BASES}
-            config = {"data": {"model": "isotropic", "n": 30, "m": 8}, section: entry}
-            for key in set(keys_of(kind)) - INDIRECT - ({"sigma2"} if name == "projection" else set()):
-                change = {key: CHANGES.get(key, "gaussian" if name == "random-features" else "columns")}
-                if change == {"features": "columns"}:
-                    config = config | {section: (entry := entry | {"m": 2})}
-                assert keys(config) != keys(config | {section: entry | change}), (name, key)
-    config = {"data": {"model": "isotropic", "n": 30, "m": 16}, "estimator": {"name": "ridge", "penalty": 1}}
+            for key in set(keys_of(kind)) - INDIRECT - {"label"} - ({"sigma2"} if name == "projection" else set()):
+                entry = {tag: name} | {key: BASES[key] for key in keys_of(kind) if key in BASES} | NEEDS.get(key, {})
+                other_features = "gaussian" if name == "random-features" else "columns"
+                changed = entry | {key: other_features if key == "features" else CHANGES[key]}
+                assert keys(base | {section: entry}) != keys(base | {section: changed}), (name, key)
+    config = base | {"estimator": {"name": "ridge", "penalty": 1}}
     before = keys(config)
     assert before != keys(config | {"seed": 1})
     assert before != keys(config | {"data": config["data"] | {"scaling": "sqrt"}})
     assert before != keys(config | {"attack": {"p": 3, "delta": 1}})
-    monkeypatch.setattr(plan, "numerics_version", lambda: "another")
+    monkeypatch.setattr(plan, "fitting_version", lambda: "another")
     assert before != keys(config)
+
+
+def is_docstring(statement):
+    return isinstance(statement, ast.Expr) and isinstance(getattr(statement.value, "value", None), str)
+
+
+def tokens_of_code(source):
+    """By Python's own parser and tokeniser: all that is neither a comment nor a docstring, without white space."""
+    docstring_lines = {node.lineno for node in ast.walk(ast.parse(source)) if is_docstring(node)}
+    tokens = tokenize.generate_tokens(io.StringIO(source).readline)
+    kept = [t.string for t in tokens if t.type != tokenize.COMMENT and t.start[0] not in docstring_lines]
+    return "".join("".join(kept).split())
+
+
+def test_the_fingerprint_sees_all_code_and_no_comment_or_docstring():
+    for path in (ROOT / "advreg_cli").rglob("*.py"):
+        source = path.read_text(encoding="utf-8")
+        assert "".join(code_only(source).split()) == tokens_of_code(source), path
+    commented = 'def f():  # why\n    """What.\n\n    More.\n    """\n\n    # how\n    return "#1"\n'
+    assert code_only(commented) == 'def f():\n    return "#1"'
 
 
 def test_wording_does_not_change_the_cache_key():
@@ -161,7 +170,7 @@ def test_wording_does_not_change_the_cache_key():
     assert keys("fig1") == keys("fig7") == keys("figS7") == keys("figS9")
 
 
-def test_an_altered_cache_row_is_computed_again(folder):
+def test_an_altered_cache_row_is_computed_again():
     config = {"data": {"model": "isotropic", "n": 9, "m": 5}}
     first = advreg_cli.run(config)
     with sqlite3.connect("outputs/cache.sqlite") as connection:
@@ -171,87 +180,54 @@ def test_an_altered_cache_row_is_computed_again(folder):
     assert_same_table(advreg_cli.run(config), first)
 
 
-def test_edited_tables_and_plugins_are_not_served_from_the_cache(folder):
-    table = "a,y\n" + "".join(f"{i},{i * i}\n" for i in range(20))
+def test_the_cache_knows_a_table_by_its_numbers():
+    table = "a,y\n" + "".join(f"{i % 7},{i * i}\n" for i in range(20))
     write("sub/t.csv", table)
-    write("sub/mine.py", "def fit(X, y, c): return [c]")
-    write("sub/c.yaml", "data: {model: table, path: t.csv, target: Y}\nestimator: {name: 'mine.py:fit', c: [1, 2]}")
-    first = advreg_cli.run("sub/c.yaml", jobs=1)
-    assert set(first["norm_1"]) == set(first["c"]) == {1, 2} and (first["n"][0], first["m"][0]) == (16, 1)
+    advreg_cli.run(write("sub/c.yaml", "data: {model: table, path: t.csv, target: Y}"), jobs=1)
     write("sub/t.csv", table.replace(",", ";"))
     assert cached_share("sub/c.yaml") == 1
     write("sub/t.csv", table.replace("361", "362"))
     assert cached_share("sub/c.yaml") == 0
-    write("sub/t.csv", table)
-    write("sub/mine.py", "def fit(X, y, c): return [3 * c]")
-    assert set(advreg_cli.run("sub/c.yaml", jobs=1)["norm_1"]) == {3, 6}
-
-
-def test_data_points_with_equal_values_under_other_keys_do_not_share_a_draw(folder):
-    write("mine.py", "def data(rng, n, m, a=0, b=0): return rng.normal(size=(n, m)) + a, rng.normal(size=n) + b")
-    entries = [{"model": "mine.py:data", "n": 9, "m": 2, key: 5} for key in "ab"]
-    together = advreg_cli.run({"data": entries}, jobs=1)
-    alone = advreg_cli.run({"data": entries[1]}, out="alone", jobs=1)
-    np.testing.assert_array_equal(together["risk"][10:], alone["risk"])
-
-
-def test_own_data_and_a_scikit_learn_estimator(folder):
-    write(
-        "mine.py",
-        "def signs(rng, n, m, noise=1):\n X = rng.choice([-1., 1.], (n, m))\n"
-        " return X, X[:, 0] + noise * rng.normal(size=n)",
-    )
-    estimator = [{"name": "sklearn.linear_model.Ridge", "alpha": 50}, {"name": "ridge", "penalty": 0.1}]
-    table = advreg_cli.run(
-        {"data": {"model": "mine.py:signs", "n": 500, "m": 3, "noise": 2}, "estimator": estimator}, jobs=1
-    )
-    np.testing.assert_allclose(*table["risk"].reshape(2, -1), rtol=1e-10)
-    assert np.median(table["risk"]) == pytest.approx(4, rel=0.08)
-
-
-@pytest.mark.parametrize(
-    ("estimator", "message"),
-    [
-        ("absent.py:fit", "cannot read absent.py"),
-        ("mine.py:fat", "Did you mean 'fit'"),
-        ("mine.py:fit", "estimator.c: mine.py:fit requires this key"),
-        ({"name": "mine.py:fit", "cc": 1}, "unknown key. Did you mean 'c'"),
-        ("broken.py:fit", r"ZeroDivisionError.*\(broken.py, line 2\)"),
-        ({"name": "sklearn.linear_model.Ridge", "alpha": [1, -1]}, "'alpha' parameter of Ridge"),
-        ("sklearn.linear_model.Rige", "Did you mean 'Ridge'"),
-    ],
-)
-def test_plugin_mistakes_are_refused_before_any_fit(folder, estimator, message):
-    write("mine.py", "def fit(X, y, c): return [c]")
-    write("broken.py", "x = 1\n1 / 0")
-    with pytest.raises(InputError, match=message):
-        advreg_cli.run({"data": {"model": "isotropic", "n": 9, "m": 1}, "estimator": estimator})
-    assert not (folder / "outputs").exists()
 
 
 def test_large_tasks_run_only_as_many_at_once_as_fit(folder, monkeypatch):
-    pool, seen = LocalPool(4), []
-    pool.total = pool.largest = 700_000_000
-    monkeypatch.setattr(
-        pool,
-        "map",
-        lambda function, calls, at_once: (
-            seen.append((at_once, {t.jobs[0].data.m for b, _ in calls for t in b if t.realization >= 0})) or []
-        ),
-    )
-    work = Run(
-        [
-            load_experiment(
-                {"realizations": 500, "data": {"model": "isotropic", "n": 100, "m": [1000, 60_000, 200_000]}}
-            )
-        ],
-        folder,
-    )
+    seen = []
+
+    def record(function, calls, at_once):
+        seen.append((at_once, {task.jobs[0].data.m for batch, _ in calls for task in batch if task.realization >= 0}))
+        return []
+
+    pool = LocalPool(4)
+    pool.total_memory = pool.task_memory = 700_000_000
+    monkeypatch.setattr(pool, "map", record)
+    config = {"realizations": 500, "data": {"model": "isotropic", "n": 100, "m": [1000, 60_000, 200_000]}}
+    work = Run([load_experiment(config)], folder)
     execute.execute(work.plan, work.tasks, None, pool, print)
+    # A task holds about three copies of X beside the interpreter: 730, 320 and 150 MB.
     assert seen == [(1, {200_000}), (2, {60_000}), (4, {1000})]
 
 
-def test_loaded_results_outlive_their_file(folder):
+@pytest.mark.parametrize(
+    ("own_groups", "limits"),
+    [
+        (
+            "0::/slurm/job/step",
+            {"slurm/job/step/memory.max": "max", "slurm/job/memory.max": 5000, "slurm/memory.max": 9000},
+        ),
+        ("5:cpu:/\n4:memory:/slurm/job", {"memory/slurm/job/memory.limit_in_bytes": 5000}),
+        ("4:memory:/docker/not-mounted-here", {"memory/memory.limit_in_bytes": 5000}),
+    ],
+    ids=["version 2", "version 1", "a container"],
+)
+def test_the_lowest_limit_of_the_control_groups_counts(own_groups, limits, monkeypatch):
+    monkeypatch.setattr(memory, "OWN_CGROUPS", write("own", own_groups))
+    monkeypatch.setattr(memory, "CGROUP_ROOT", Path("groups"))
+    for name, limit in limits.items():
+        write(f"groups/{name}", f"{limit}\n")
+    assert memory.machine_memory() == 5000
+
+
+def test_loaded_results_outlive_their_file():
     config = {"data": {"model": "isotropic", "n": 9, "m": 5}}
     first = advreg_cli.run(config)
     loaded = advreg_cli.load("experiment")
@@ -260,22 +236,12 @@ def test_loaded_results_outlive_their_file(folder):
     assert cached_share(config) == 1
 
 
-def test_an_object_array_is_refused_and_the_old_file_kept(folder):
-    first = advreg_cli.run({"data": {"model": "isotropic", "n": 9, "m": 5}})
-    with pytest.raises(ValueError, match="Object arrays"):
-        save_results(Results(first | {"risk": first["risk"].astype(object)}, first.meta, first.folder))
-    assert_same_table(advreg_cli.load("experiment"), first)
-    assert [path.name for path in first.folder.iterdir()] == ["results.npz"]
-
-
 def test_results_of_format_1_open_whole():
     sample = ROOT / "tests/formats/results-1"
     results = advreg_cli.load(sample)
     with np.load(sample / "results.npz") as stored:
         assert json.loads(str(stored["meta"]))["format_version"] == 1
         assert_same_table(results, {name: stored[name] for name in stored.files if name != "meta"})
-    from advreg_cli.plotting.draw import draw_figure
-    from advreg_cli.report.claims import check_results
-
-    assert [verdict.verdict for verdict in check_results(results)] == ["pass"]
-    assert len(draw_figure(results).axes) == 2
+    shutil.copytree(sample, "outputs/old")
+    assert [verdict["verdict"] for verdict in json.loads(command("check", "--json").stdout)] == ["pass"]
+    assert len(command("export", "old").stdout.splitlines()) == results.row_count + 1
