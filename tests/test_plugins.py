@@ -74,7 +74,10 @@ IMPORTS = {
     ),
     "through sys.path": (
         "lib/helper.py",
-        {"code/mine.py": "import sys\nsys.path.append('lib')\ndef fit(X, y):\n import helper\n return [helper.K]"},
+        {
+            "code/mine.py": "import sys\nsys.path.insert(0, 'lib')\ndef fit(X, y):\n import helper\n return [helper.K]",
+            "code/helper.py": "K = 'hidden by the other'",
+        },
     ),
     "by import_module": (
         "code/helper.py",

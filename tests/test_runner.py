@@ -104,7 +104,7 @@ def keys(config):
 
 BASES = {"n": 30, "m": 8, "penalty": 0.1, "p": 2, "delta": 0.1, "weight": 1, "path": "t.csv", "target": "y"}
 CHANGES = {
-    **{"n": 31, "m": 9, "r2": 2, "sigma2": 2, "beta": "constant", "nonzeros": 2, "rho": 0.1, "d": 3, "alpha": 2},
+    **{"n": 31, "m": 9, "r2": 2, "sigma2": 2, "beta": "constant", "nonzeros": 2, "rho": 0.1, "d": 12, "alpha": 2},
     **{"spectrum": "1 / i", "rotate": True, "gamma": 1, "attack_points": 5, "split": "first", "standardize": False},
     **{"center": False, "path": "u.csv", "target": "a", "drop": "a", "encode": "b", "penalty": 0.2, "p": "inf"},
     **{"delta": 0.2, "unit": "zero", "intercept": True, "weight": 2},

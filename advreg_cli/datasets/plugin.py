@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, Self, TypeGuard
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field, ValidationInfo
 
 from ..errors import AdvregError, FitError, NoTheory
@@ -43,7 +44,9 @@ class ExternalData(PluginComponent, DataModel):
             return {"m": m}
         trial = self.model_copy(update={"m": min(m, TRIAL_FEATURES), "covariance_entries": 1})
         try:
-            is_matrix = trial._law(np.random.default_rng(0))[0].entries.ndim == 2
+            covariance, beta, sigma2 = trial._ask_for_law(np.random.default_rng(0))
+            trial._checked_law(covariance, beta, sigma2)
+            is_matrix = np.ndim(covariance) == 2
         except AdvregError as error:
             if trial.m == m:
                 raise ValueError(f"{self.label}: {error}") from None
@@ -103,24 +106,27 @@ class ExternalData(PluginComponent, DataModel):
         if findings.law is not None and findings.law_of == point:
             return findings.law, True
         start = repr(rng.bit_generator.state)
-        law = self._checked_law(self._ask_for_law(rng))
+        law = self._checked_law(*self._ask_for_law(rng))
         is_fixed = repr(rng.bit_generator.state) == start
         if is_fixed:
             findings.law, findings.law_of = law, point
         return law, is_fixed
 
-    def _ask_for_law(self, rng: np.random.Generator) -> object:
-        if not self.covariance_entries:
-            return self.plugin.call(self.plugin.load(), rng, self.n, self.m, **self.arguments)
-        wanted = {key: value for key, value in (("n", self.n), ("rng", rng)) if key in self.plugin.signature()}
-        return self.plugin.call(self.plugin.load(), self.m, **wanted, **self.arguments)
-
-    def _checked_law(self, answer: object) -> GaussianLaw:
+    def _ask_for_law(self, rng: np.random.Generator) -> Sequence[Any]:
+        """The covariance, β and σ² as the function gives them."""
+        if self.covariance_entries:
+            wanted = {key: value for key, value in (("n", self.n), ("rng", rng)) if key in self.plugin.signature()}
+            answer = self.plugin.call(self.plugin.load(), self.m, **wanted, **self.arguments)
+        else:
+            answer = self.plugin.call(self.plugin.load(), rng, self.n, self.m, **self.arguments)
         if isinstance(answer, Mapping) and set(answer) == set(LAW_KEYS):
             answer = [answer[key] for key in LAW_KEYS]
         if not _has_length(answer, 3):
             raise FitError(f"it must return three things, in this order or by these names: {', '.join(LAW_KEYS)}.")
-        law = GaussianLaw.from_arrays(*answer)
+        return answer
+
+    def _checked_law(self, covariance: ArrayLike, beta: ArrayLike, sigma2: float) -> GaussianLaw:
+        law = GaussianLaw.from_arrays(covariance, beta, sigma2)
         if law.m != self.m:
             raise FitError(f"it returned a model of {law.m} features when asked for {self.m}.")
         return law

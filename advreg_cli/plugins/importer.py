@@ -9,6 +9,8 @@ import builtins
 import hashlib
 import importlib
 import importlib.util
+import itertools
+import os
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,7 +31,8 @@ class Importer:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
         self._modules: dict[str, ModuleType] = {}
-        self._is_collecting = False
+        # While `collect` runs: sys.path as it found it.
+        self._path_at_start: list[str] | None = None
         # dataclasses and pickle look modules up in sys.modules. A prefix keeps these from hiding any other there.
         self._prefix = f"advreg_plugin_{hashlib.blake2b(repr(sources.folders).encode(), digest_size=4).hexdigest()}"
         sys.modules.setdefault(self._prefix, ModuleType(self._prefix))
@@ -42,17 +45,22 @@ class Importer:
         """Import a module for the first time, and add to the sources all that it imports, now or later."""
         with self._searching():
             PathFinder.invalidate_caches()  # Python's listing of a folder may lack a file that was just made.
-            before = list(sys.path)
-            self._is_collecting = True
+            self._path_at_start = list(sys.path)
             try:
                 self.sources.add(name.partition(".")[0])
                 module = self.module(name)
+                self._adopt_added_folders()
             finally:
-                self._is_collecting = False
-            # A plug-in may add to sys.path to reach its helpers.
-            self.sources.folders += [folder for folder in sys.path if folder not in before]
+                self._path_at_start = None
             self.sources.follow_imports()
         return module
+
+    def _adopt_added_folders(self) -> None:
+        """A plug-in may add to sys.path to reach its helpers. What it puts in front is searched first."""
+        start, folders = self._path_at_start or [], self.sources.folders
+        in_front = list(itertools.takewhile(lambda folder: folder not in start, sys.path))
+        behind = [folder for folder in sys.path if folder not in start]
+        folders[:] = dict.fromkeys(map(os.path.abspath, [*in_front, *folders, *behind]))
 
     def load(self, name: str) -> ModuleType:
         """Import a module that `collect` has added, perhaps in another process."""
@@ -121,7 +129,9 @@ class Importer:
         return importlib.util.resolve_name(name, package).removeprefix(f"{self._prefix}.")
 
     def _is_own(self, top: str) -> bool:
-        if self._is_collecting or self.sources.untraceable:
+        if self._path_at_start is not None:
+            self._adopt_added_folders()
+        if self._path_at_start is not None or self.sources.untraceable:
             self.sources.add(top)
         if self.sources.has(top):
             return True

@@ -90,8 +90,8 @@ def _needs_workers(tasks: list[Task], pool: Pool, slowdown: float) -> bool:
 
 
 def _plugins_of(job: Job) -> list[Plugin]:
-    components = [part for part in (job.data, job.estimator) if isinstance(part, PluginComponent)]
-    return [*(component.plugin for component in components), *job.measures]
+    parts: tuple[object, ...] = job.data, job.estimator
+    return [*(part.plugin for part in parts if isinstance(part, PluginComponent)), *job.measures]
 
 
 def _batches(tasks: list[Task], at_once: int, slowdown: float) -> Iterator[list[Task]]:

@@ -87,7 +87,7 @@ class ExternalEstimator(PluginComponent, Estimator):
         return estimator
 
 
-def _parts(answer: Any) -> tuple[Any, Any, Mapping[str, object]]:
+def _parts(answer: Any) -> tuple[Any, Any, Mapping[Any, object]]:
     """The coefficients, the intercept and the further numbers in what a plug-in returned."""
     match answer:
         case None:
