@@ -111,8 +111,7 @@ def _label(curve: CurveRows, peers: list[CurveRows], title_keys: list[str], name
     if "label" in rows.keys and len(rows.split(["label"])) == 1 and not is_absent(rows.first("label")):
         # The estimator's label stands for all of its keys but those that it sweeps.
         alike = [peer for peer in peers if peer.rows.first("label") == rows.first("label")]
-        swept = _telling_keys(curve, alike)
-        keys = [key for key in keys if key in swept or rows.describe(key).section != "estimator"]
+        keys = [key for key in keys if _differs(key, alike) or rows.describe(key).section != "estimator"]
         if not set(ESTIMATOR_KEYS) & {*title_keys, *curve.category_keys} and not curve.layer.label:
             keys.append("label")
     quantity = ""
@@ -123,6 +122,10 @@ def _label(curve: CurveRows, peers: list[CurveRows], title_keys: list[str], name
         if rows.describe(curve.y).role == "input" and not curve.layer.best:
             quantity += " (as set)"
     return ", ".join(filter(None, [namer.own(curve.layer.label), quantity, namer.group(rows, keys)]))
+
+
+def _differs(key: str, curves: list[CurveRows]) -> bool:
+    return len({str(curve.rows.first(key)) for curve in curves}) > 1
 
 
 def _telling_keys(curve: CurveRows, peers: list[CurveRows]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -90,16 +91,17 @@ def default_facets(rows: Rows, keys: list[str], most_curves: int, room: tuple[in
     if set(keys) & set(ESTIMATOR_KEYS):
         candidates.append(ESTIMATOR_KEYS)  # last, since estimators are best compared in one panel
 
-    def crowding(facets: list[Facet]) -> int:
-        panels = rows.split([key for facet in facets for key in facet])
-        return max(most_curves, *(len(panel.split(keys)) for panel in panels))
+    counts = {facet: len(rows.split(facet)) for facet in [(), *candidates]}
+    curves = rows.split(keys)
+    # One row stands for each curve, which makes trying every pair quick.
+    firsts = rows.subset(np.isin(rows.index, [curve.index[0] for curve in curves]))
 
-    chosen: list[Facet] = []
-    for most_panels in room:
-        usable = [facet for facet in candidates if facet not in chosen and 1 < len(rows.split(facet)) <= most_panels]
-        best = min(usable, key=lambda facet: (crowding([*chosen, facet]), len(rows.split(facet))), default=())
-        chosen.append(best if crowding([*chosen, best]) < crowding(chosen) else ())
-    return chosen[0], chosen[1]
+    def cost(pair: tuple[Facet, Facet]) -> tuple[int, int, int]:
+        panels = firsts.split([*pair[0], *pair[1]])
+        return max(most_curves, *map(len, panels)), len(panels), counts[pair[1]]
+
+    usable = [[facet for facet, count in counts.items() if count <= most or not facet] for most in room]
+    return min(((across, down) for across, down in product(*usable) if across != down or not down), key=cost)
 
 
 def _applies_to_all(rows: Rows, key: str) -> bool:

@@ -175,7 +175,7 @@ def _compose(layout: Layout, size: tuple[float, float], style: dict[str, object]
         figure.suptitle(layout.title)
     footnote = figure.text(0.5, 0, " ".join(layout.remarks), ha="center", va="bottom")
     curves = curve_entries(layout.cells, looks) if looks.is_shared else []
-    page = PageLayout([curves, explanations(layout, looks, signs)], footnote)
+    page = PageLayout(curves, explanations(layout, looks, signs), footnote)
     page.missing = setter.missing
     figure.set_layout_engine(page)
     page.execute(figure)

@@ -37,8 +37,12 @@ def formula_label(formula: Formula, label_of: Callable[[str], str]) -> str:
             case ast.BinOp(base, ast.Pow(), exponent):
                 power = bracketed(exponent, SUM)
                 is_number = power.removeprefix("−").replace(".", "").isdecimal()
-                raised = f"$^{{{power.replace('−', '-')}}}$" if is_number else f"^{bracketed(exponent, ATOM)}"
-                return bracketed(base, ATOM) + raised, POWER
+                below = bracketed(base, ATOM)
+                if not is_number:
+                    return f"{below}^{bracketed(exponent, ATOM)}", POWER
+                # The exponent joins the base's own mathematics, so that it stands over a subscript.
+                opened = below.removesuffix("$") if below.endswith("$") else f"{below}$"
+                return f"{opened}^{{{power.replace('−', '-')}}}$", POWER
             case ast.BinOp(left, operator, right):
                 sign, binding = _OPERATORS[type(operator)]
                 return f"{bracketed(left, binding)} {sign} {bracketed(right, binding + 1)}", binding

@@ -1,7 +1,7 @@
 """From a figure's settings and a table to a grid of panels with their numbers and words. Nothing is drawn here."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
 
 import numpy as np
@@ -18,9 +18,10 @@ from .series import Curve, HeatMap, read_curve, read_heat_map, spread_level_part
 
 MOST_PANELS = 64
 MOST_CURVES = 24
-# Where advreg arranges the figure: as many curves in a panel as the palette has colours, in at most 4 × 4 panels.
+# Where advreg arranges the figure: as many curves in a panel as the palette has colours, and at most so many
+# columns and rows of panels.
 MOST_CURVES_BY_DEFAULT = 8
-MOST_PANELS_BY_DEFAULT = 4
+MOST_COLUMNS, MOST_ROWS = 3, 6
 # In a figure of a given size, each of its own panels needs this many inches, and the legend takes about one.
 PANEL_ROOM = (1.6, 1.2)
 # With any of these, the user has arranged the figure.
@@ -95,7 +96,11 @@ def lay_out(results: Results, settings: Figure) -> Layout:
         raise InputError("figure: no row of the results matches `where`.", _values_hint(rows, settings))
     cells = [cell for cell in cells if not cell.is_empty] or cells[:1]
     _spread_level_curves(cells)
-    _close_gaps(cells, settings, builder.facets)
+    _name_lone_curves(cells)
+    _close_gaps(cells, builder.wrap)
+    if len(cells) > 1 and not any(builder.facets):
+        for letter, cell in zip(ascii_lowercase, cells, strict=False):
+            cell.title = f"({letter}) {cell.title}".strip()
 
     title = builder.namer.own(settings.title)
     if failed := results.failed_rows:
@@ -112,6 +117,9 @@ class _CellBuilder:
         self.panels = settings.resolved_panels()
         self.most_curves = MOST_CURVES
         self.facets: tuple[Facet, Facet] = (_facet(settings.columns), _facet(settings.rows))
+        # The most panels in a row, if they are a list and no grid.
+        is_list = not settings.rows and (not settings.columns or "wrap" in settings.model_fields_set)
+        self.wrap = settings.wrap if is_list else None
         self.shown: list[str] = []
         self.without_values: list[str] = []
         self.tunings: list[str] = []
@@ -126,12 +134,15 @@ class _CellBuilder:
         x, ys, along = layer_axes(self.settings, rows)
         self.panels = [self.panels[0].model_copy(update={"x": x, "y": ys})]
         self.most_curves = MOST_CURVES_BY_DEFAULT
-        columns = rows_of_panels = MOST_PANELS_BY_DEFAULT
+        columns, rows_of_panels = MOST_COLUMNS, MOST_ROWS
         if size := self.settings.size:
             columns = min(columns, int(size[0] / PANEL_ROOM[0]))
             rows_of_panels = min(rows_of_panels, int((size[1] - 1) / PANEL_ROOM[1]))
         keys = list(dict.fromkeys(key for y in ys for key in curve_keys(rows, x, y, along)[0]))
         self.facets = default_facets(rows, keys, max(self.most_curves // len(ys), 1), (columns, rows_of_panels))
+        self.wrap = None
+        if not self.facets[0] and columns > 1:  # too many for one row
+            self.wrap = 2 if len(rows.split(self.facets[1])) == 4 else columns
 
     def cells(self) -> Iterator[Cell]:
         """A cell for each panel that has rows."""
@@ -162,7 +173,7 @@ class _CellBuilder:
         axes: list[tuple[str, str]] = []
         for layer, chosen in layers:
             if layer.best:
-                over, by = (quantity_label(name, chosen) for name in (layer.best.over, layer.best.by))
+                over, by = (quantity_label(name, self.rows) for name in (layer.best.over, layer.best.by))
                 self.tunings.append(f"Tuned at each point: the {over} with the least {by}.")
             if layer.heat:
                 axes.append(self._add_heat_map(cell, layer, chosen))
@@ -191,8 +202,8 @@ class _CellBuilder:
             if curve.parts:
                 cell.curves.append(curve)
             else:
-                name = ", ".join(filter(None, [cell.title, curve.label]))
-                self.without_values.append(name or quantity_label(curve.y, curve_rows.rows))
+                names = [quantity_label(curve.y, self.rows), cell.title, curve.label]
+                self.without_values.append(", ".join(dict.fromkeys(filter(None, names))))
 
     def _add_heat_map(self, cell: Cell, layer: Layer, rows: Rows) -> tuple[str, str]:
         """Returns the names of its axes."""
@@ -255,19 +266,19 @@ def _spread_level_curves(cells: list[Cell]) -> None:
         cell.curves = [spread_level_parts(curve, positions) for curve in cell.curves]
 
 
-def _close_gaps(cells: list[Cell], settings: Figure, facets: tuple[Facet, Facet]) -> None:
-    """Number the rows and columns that have a panel, wrap a single row, and letter a list of `panels`."""
-    is_list = not any(facets)
-    if is_list or ("wrap" in settings.model_fields_set and not settings.rows):
-        for position, cell in enumerate(cells):
-            cell.row, cell.column = divmod(position, settings.wrap)
-    else:
-        rows, columns = sorted({cell.row for cell in cells}), sorted({cell.column for cell in cells})
-        for cell in cells:
-            cell.row, cell.column = rows.index(cell.row), columns.index(cell.column)
-    if is_list and len(cells) > 1:
-        for letter, cell in zip(ascii_lowercase, cells, strict=False):
-            cell.title = f"({letter}) {cell.title}".strip()
+def _close_gaps(cells: list[Cell], wrap: int | None) -> None:
+    """Put the cells in rows of `wrap` or, in a grid, drop the rows and columns that have no panel."""
+    rows, columns = sorted({cell.row for cell in cells}), sorted({cell.column for cell in cells})
+    for position, cell in enumerate(cells):
+        cell.row, cell.column = divmod(position, wrap) if wrap else (rows.index(cell.row), columns.index(cell.column))
+
+
+def _name_lone_curves(cells: list[Cell]) -> None:
+    """An estimator that is alone in its panel keeps the colour that it has in the others."""
+    labels = {curve.label for cell in cells for curve in cell.curves}
+    for cell in cells:
+        if len(cell.curves) == 1 and not (curve := cell.curves[0]).label and curve.estimator in labels:
+            cell.curves = [replace(curve, label=curve.estimator)]
 
 
 def _values_hint(rows: Rows, settings: Figure) -> str:

@@ -22,7 +22,7 @@ PART_NAMES: dict[Part, str] = {
     "band": "asymptotic bounds",
     "measured-band": "bounds (8), measured",
 }
-SUMMARY_NAMES = {"median": "median and quartiles", "mean": "mean ± standard error"}
+SUMMARY_NAMES = {"median": "median and quartiles", "mean": "mean ± s.e."}
 
 
 class Entry(NamedTuple):

@@ -5,7 +5,6 @@ of their panels and knows when there is no room.
 """
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import matplotlib
@@ -41,8 +40,8 @@ class PageLayout(LayoutEngine):
 
     Parameters
     ----------
-    legends : sequence of list of Entry
-        The legends under the panels, from the top down. They share a row if they fit in one.
+    curves, explanations : list of Entry
+        The two parts of the legend under the panels. They share a row if they fit in one.
     footnote : Text
         What stands under them.
 
@@ -57,9 +56,9 @@ class PageLayout(LayoutEngine):
     _adjust_compatible = True
     _colorbar_gridspec = True
 
-    def __init__(self, legends: Sequence[list[Entry]], footnote: Text) -> None:
+    def __init__(self, curves: list[Entry], explanations: list[Entry], footnote: Text) -> None:
         super().__init__()
-        self.entries, self.footnote = [entries for entries in legends if entries], footnote
+        self.curves, self.explanations, self.footnote = curves, explanations, footnote
         self.panel_inches, self.missing, self.has_broken_words = 0.0, "", False
         self._legends: list[Legend] = []
         self._width = math.nan
@@ -113,8 +112,8 @@ class PageLayout(LayoutEngine):
                 legend.set_bbox_to_anchor((0.5, level / figure.bbox.height))
                 box = legend.get_window_extent(setter.renderer)
                 self._is_fit &= box.width <= figure.bbox.width
-                level = box.y1
-        return level + gap / 2 if level > page.y0 else level
+                level = box.y1 - gap / 4  # its own padding parts it from the next
+        return level + 3 * gap / 4 if level > page.y0 else level
 
     def _make_legends(self, setter: Typesetter, room: float) -> None:
         figure = setter.figure
@@ -123,11 +122,12 @@ class PageLayout(LayoutEngine):
             return
         for legend in self._legends:
             legend.remove()
-        together = [entry for entries in self.entries for entry in entries]
-        is_one_row = bool(together) and setter.legend_width(together, len(together)) <= room
-        self._legends = [
-            setter.legend_across(entries, room) for entries in ([together] if is_one_row else self.entries)
-        ]
+        together = [*self.curves, *self.explanations]
+        if together and setter.legend_width(together, len(together)) <= room:
+            legends = [together]
+        else:
+            legends = [self.curves, *setter.rows_of(self.explanations, room)]
+        self._legends = [setter.legend_across(entries, room) for entries in legends if entries]
 
     def _place_panels(self, setter: Typesetter, area: Bbox, em: float) -> None:
         figure = setter.figure

@@ -236,7 +236,7 @@ class PanelPainter:
 
 def _size_under(size: float, depth: int) -> float:
     """The size at which a mark shows around so many others."""
-    return size * (1 + 0.42 * min(depth, 4))
+    return size * math.sqrt(1 + 1.1 * min(depth, 5))
 
 
 def is_joined(curve: Curve) -> bool:

@@ -9,11 +9,12 @@ import numpy as np
 from ..array_types import Matrix, Vector
 from ..config.figure import Layer
 from ..errors import InputError
+from ..results.columns import STRENGTH_KEYS
 from ..results.curves import Rows, is_absent
 from ..results.selection import SummaryKind
 from .curves import CurveRows
 from .defaults import variables_of
-from .labels import Namer, quantity_label
+from .labels import ESTIMATOR_KEYS, Namer, quantity_label
 
 # Beside its draws, a curve may show: the sharp prediction; a value that the config set; the paper's asymptotic
 # upper bound, or both bounds; the bounds (8), from each fit's own risk and norm.
@@ -49,6 +50,7 @@ class Curve:
     """All that is drawn in one colour under one legend entry."""
 
     label: str
+    estimator: str
     layer: Layer
     x: str
     y: str
@@ -110,7 +112,8 @@ def read_curve(curve: CurveRows, categories: list[str], namer: Namer) -> Curve:
 
     has_pole = rows.first("estimator") in INTERPOLATORS and rows.first("model") != "projection"
     parts = {part: points for part, points in parts.items() if points.has_values and _has_place(curve, points)}
-    return Curve(curve.label, layer, curve.x, curve.y, parts, not curve.category_keys, has_pole)
+    estimator = namer.group(rows, ESTIMATOR_KEYS)
+    return Curve(curve.label, estimator, layer, curve.x, curve.y, parts, not curve.category_keys, has_pole)
 
 
 def _has_place(curve: CurveRows, points: Points) -> bool:
@@ -143,7 +146,13 @@ def _points(curve: CurveRows, rows: Rows, y: str, is_theory: bool, categories: l
 
 def _category_name(curve: CurveRows, group: Rows, namer: Namer) -> str:
     if curve.x in ("estimator", "label"):
-        return namer.group(group, curve.category_keys)
+        named = (*ESTIMATOR_KEYS, *STRENGTH_KEYS)
+        keys = [key for key in curve.category_keys if key in named or len(curve.rows.distinct(key)) > 1]
+        if not is_absent(label := group.first("label")):
+            # The estimator's label stands for all of its keys but those that it sweeps.
+            labelled = curve.rows.subset(curve.rows["label"] == label)
+            keys = ["label", *(key for key in keys if len(labelled.distinct(key)) > 1)]
+        return namer.group(group, keys)
     setting = group.first(curve.x)
     return "" if is_absent(setting) else namer.value(curve.x, setting)
 

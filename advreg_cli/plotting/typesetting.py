@@ -103,6 +103,16 @@ class Typesetter:
         gaps = (columns - 1) * settings["legend.columnspacing"] + 2 * settings["legend.borderpad"]
         return sum(column.max() for column in np.array_split(widths, columns)) + (columns * sample + gaps) * em
 
+    def rows_of(self, entries: Sequence[Entry], room: float) -> list[list[Entry]]:
+        """The entries in rows, each filled like a line of text."""
+        rows: list[list[Entry]] = []
+        for entry in entries:
+            if rows and self.legend_width([*rows[-1], entry], len(rows[-1]) + 1) <= room:
+                rows[-1].append(entry)
+            else:
+                rows.append([entry])
+        return rows
+
     def legend_across(self, entries: Sequence[Entry], room: float) -> Legend:
         """A legend of the figure in as few rows as fit in `room`. Its place is left to the page."""
         entries = self._wrapped_entries(entries, room)
