@@ -28,7 +28,8 @@ def marks(axes):
 
 
 def rings(axes):
-    return [line for line in axes.lines if line.get_linestyle() == "None" and line.get_fillstyle() == "none"]
+    """The hollow marks on the edges."""
+    return [line for line in axes.lines if line.get_fillstyle() == "none" and not line.get_clip_on()]
 
 
 def solid_lines(axes):

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..config.figure import Layer
 from ..errors import InputError
+from ..results.columns import STRENGTH_KEYS
 from ..results.curves import Rows, is_absent
 from .defaults import default_along, default_x, default_y, shared_strength, thinned
 from .labels import ESTIMATOR_KEYS, Namer, quantity_label
@@ -107,7 +108,9 @@ def name_curves(curves: list[CurveRows], title_keys: list[str], namer: Namer) ->
 
 def _label(curve: CurveRows, peers: list[CurveRows], title_keys: list[str], namer: Namer) -> str:
     rows = curve.rows
-    keys = _telling_keys(curve, peers)
+    keys = [*_telling_keys(curve, peers), *_keys_set_by_rule(curve, peers)]
+    if _differs("label", peers) and "label" not in title_keys:
+        keys.append("estimator")
     if "label" in rows.keys and len(rows.split(["label"])) == 1 and not is_absent(rows.first("label")):
         # The estimator's label stands for all of its keys but those that it sweeps.
         alike = [peer for peer in peers if peer.rows.first("label") == rows.first("label")]
@@ -138,14 +141,18 @@ def _telling_keys(curve: CurveRows, peers: list[CurveRows]) -> list[str]:
         rivals = [peer for peer in peers if key in peer.keys or (other_layers and key in _fixed_keys(peer))]
         settings = {setting for peer in rivals if not is_absent(setting := peer.rows.first(key))}
         is_choice = key not in curve.rows.keys  # `cv` or `auto`, beside a curve through given strengths
-        if len(settings) > 1 or is_choice or (settings and _is_rule(curve, key)):
+        if len(settings) > 1 or is_choice:
             telling.append(key)
     return telling
 
 
-def _is_rule(curve: CurveRows, key: str) -> bool:
-    """A strength that a formula or `cv` sets is worth naming even if no other curve has that key."""
-    return key in curve.rows.table.rules and isinstance(curve.rows.first(key), str)
+def _keys_set_by_rule(curve: CurveRows, peers: list[CurveRows]) -> list[str]:
+    """A formula or `cv` that holds all along a curve is named, also where its key is tuned or is the axis."""
+    if curve.along in ESTIMATOR_KEYS:
+        return []
+    settings = {key: curve.rows.distinct(key) for key in STRENGTH_KEYS}
+    ruled = [key for key, values in settings.items() if len(values) == 1 and isinstance(values[0], str)]
+    return [key for key in ruled if _differs(key, peers)]
 
 
 def _fixed_keys(curve: CurveRows) -> list[str]:

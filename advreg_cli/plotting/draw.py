@@ -26,7 +26,7 @@ from .typesetting import Typesetter
 # Without `size`: the inches for a panel with its labels, by the number of columns.
 PANEL_INCHES = {1: (5.2, 3.5), 2: (3.7, 2.9), 3: (3.0, 2.4)}
 # With `size`: font sizes, each with the least inches that it must leave for a side of a panel.
-FONT_SIZES = {10: 2.4, 9: 1.6, 8: 0.9, 7: 0.55, 6: 0.3}
+FONT_SIZES = {10: 2.4, 9: 1.6, 8: 0.9, 7: 0.55, 6: 0.25}
 # A figure narrower than this many inches gets twice the pixels to the inch.
 NARROW_INCHES = 4.5
 MOST_PIXELS = 150_000_000
@@ -98,7 +98,7 @@ def _attempts(layout: Layout) -> Iterator[_Attempt]:
         rows, columns = layout.shape
         room = min(size[0] / columns, size[1] / rows)
         # Labels take a good part of that room, so larger type need not be tried.
-        fonts = {font: inches for font, inches in FONT_SIZES.items() if inches + 0.08 * font <= room or inches == least}
+        fonts = {font: inches for font, inches in FONT_SIZES.items() if inches + 0.06 * font <= room or inches == least}
         yield from (_Attempt(size, font, inches) for font, inches in fonts.items())
 
 

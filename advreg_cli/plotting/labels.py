@@ -91,17 +91,21 @@ class Namer:
     def __init__(self, rows: Rows, is_math: bool) -> None:
         self.rows, self.is_math = rows, is_math
         self._digits: dict[str, int] = {}
-        self._has_attack = bool(rows.distinct("p"))
+        # The radii of training and of the attack are both δ, unless a figure has both.
+        has_both_radii = bool(rows.distinct("p") and rows.distinct("train_delta"))
+        self._symbols = {rows.describe("delta").symbol: r"\delta_\mathrm{attack}"}
+        if not has_both_radii:
+            self._symbols = {rows.describe("train_delta").symbol: r"\delta"}
 
     def own(self, text: str | None) -> str:
         """A title or a label that the user wrote."""
         return users_text(text or "", self.is_math)
 
     def group(self, rows: Rows, keys: Sequence[str]) -> str:
-        """What these rows have in common, among `keys`. The estimator comes first."""
+        """What these rows have in common, among `keys`. The estimator and its keys come first."""
         names_estimator = any(key in ESTIMATOR_KEYS for key in keys)
         parts = [self._estimator(rows, keys)] if names_estimator else []
-        for key in keys:
+        for key in sorted(keys, key=lambda key: rows.describe(key).section != "estimator"):
             if key not in ESTIMATOR_KEYS and not is_absent(value := rows.first(key)):
                 parts.append(self.setting(key, value))
         return ", ".join(dict.fromkeys(filter(None, parts)))
@@ -132,8 +136,7 @@ class Namer:
         if key == "p":
             return f"{_ell(float(value))} attack"
         symbol = self.rows.describe(key).symbol
-        if symbol == self.rows.describe("train_delta").symbol and not self._has_attack:
-            symbol = r"\delta"
+        symbol = self._symbols.get(symbol, symbol)
         name = f"${symbol}$" if symbol else plain(key)
         if symbol and value in CHOSEN_ON_EACH_DRAW:
             return f"{name} by CV" if value == "cv" else f"{name} by the {value} rule"

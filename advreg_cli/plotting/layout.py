@@ -105,7 +105,7 @@ def lay_out(results: Results, settings: Figure) -> Layout:
     title = builder.namer.own(settings.title)
     if failed := results.failed_rows:
         title = f"{title}\nIncomplete: {failed} of {results.row_count} rows failed".strip()
-    return Layout(settings, title, cells, builder.remarks())
+    return Layout(settings, title, cells, builder.remarks(cells))
 
 
 class _CellBuilder:
@@ -121,7 +121,8 @@ class _CellBuilder:
         is_list = not settings.rows and (not settings.columns or "wrap" in settings.model_fields_set)
         self.wrap = settings.wrap if is_list else None
         self.shown: list[str] = []
-        self.without_values: list[str] = []
+        # The panel and the label of each curve that has nothing to draw.
+        self.without_values: list[tuple[str, str]] = []
         self.tunings: list[str] = []
         if not ARRANGING_KEYS & settings.model_fields_set:
             self._arrange()
@@ -202,8 +203,7 @@ class _CellBuilder:
             if curve.parts:
                 cell.curves.append(curve)
             else:
-                names = [quantity_label(curve.y, self.rows), cell.title, curve.label]
-                self.without_values.append(", ".join(dict.fromkeys(filter(None, names))))
+                self.without_values.append((cell.title or quantity_label(curve.y, self.rows), curve.label))
 
     def _add_heat_map(self, cell: Cell, layer: Layer, rows: Rows) -> tuple[str, str]:
         """Returns the names of its axes."""
@@ -217,7 +217,7 @@ class _CellBuilder:
         if np.isfinite(heat_map.values).any():
             cell.heat_maps.append(heat_map)
         else:
-            self.without_values.append(heat_map.label)
+            self.without_values.append((heat_map.label, ""))
         return x, y
 
     def _describe_axes(self, cell: Cell, rows: Rows, axes: list[tuple[str, str]]) -> None:
@@ -235,11 +235,18 @@ class _CellBuilder:
         elif x in ("m", "n") and len(other := rows.distinct("n" if x == "m" else "m")) == 1:
             cell.threshold = float(other[0])
 
-    def remarks(self) -> list[str]:
+    def remarks(self, cells: list[Cell]) -> list[str]:
         remarks = list(dict.fromkeys(self.tunings))
         if self.shown:
             remarks.append(f"Shown: {'; '.join(dict.fromkeys(self.shown))}.")
-        if names := list(dict.fromkeys(self.without_values)):
+        drawn = {"", *(curve.label for cell in cells for curve in cell.curves)}
+        places = [
+            ", ".join(dict.fromkeys(filter(None, [label, panel]))) if label in drawn else label
+            for panel, label in self.without_values
+        ]
+        if cells[0].is_empty:
+            remarks.append("The notes of the run say why there are no values.")
+        elif names := list(dict.fromkeys(places)):
             more = f" and {len(names) - 3} more" if len(names) > 3 else ""
             remarks.append(f"No values for: {'; '.join(names[:3])}{more}.")
         return remarks

@@ -89,6 +89,6 @@ def explanations(layout: Layout, looks: Looks, signs: Collection[Sign]) -> list[
     for sign, marker, name in (("zero", "o", "exactly 0"), ("outside", "^", "off the scale")):
         if sign in signs:
             ring = Line2D([], [], color=GREY, linestyle="none", marker=marker, fillstyle="none")
-            ring.set_markeredgewidth(0.7 * width)
+            ring.set_markeredgewidth(0.6 * width)
             entries.append(Entry(ring, name))
     return entries

@@ -144,7 +144,7 @@ class PageLayout(LayoutEngine):
             _arrange(figure, area, beside, around, 0)
         measured = None
         for _ in range(MOST_PASSES):
-            labels_fit = [self._fit_labels(setter, axes, em) for axes in panels]
+            labels_fit = [self._fit_labels(setter, axes, em, spare=2 * around.min()) for axes in panels]
             if (state := [_state(axes) for axes in panels]) == measured:
                 if self._is_fit and all(labels_fit):
                     self.panel_inches = min(panels[0].bbox.size) / figure.dpi
@@ -155,11 +155,12 @@ class PageLayout(LayoutEngine):
             if not _arrange(figure, area, beside, around, GAP * em):
                 return
 
-    def _fit_labels(self, setter: Typesetter, axes: Axes, em: float) -> bool:
+    def _fit_labels(self, setter: Typesetter, axes: Axes, em: float, spare: float) -> bool:
+        """A y label may be `spare` longer than its panel, since it runs beside the title and the ticks."""
         width, height = axes.bbox.size
         titles = [child for child in axes.get_children() if isinstance(child, Text) and child not in axes.texts]
         rooms = [(title, width + GAP * em) for title in titles if title.get_text()]
-        rooms += [(axes.xaxis.label, width + GAP * em), (axes.yaxis.label, height + GAP * em)]
+        rooms += [(axes.xaxis.label, width + GAP * em), (axes.yaxis.label, height + max(spare, GAP * em))]
         rooms += [(bar.yaxis.label, height + GAP * em) for bar in axes.child_axes]
         fits = [self._wrap(setter, text, room) for text, room in rooms]
         return _fit_words(setter, axes, em) and all(fits)
@@ -218,7 +219,7 @@ def _arrange(figure: Figure, area: Bbox, beside: Matrix, around: Matrix, gap: fl
     top, bottom = area.y1 - around[0, 0], area.y0 + around[1, -1]
     columns, rows = beside.shape[1], around.shape[1]
     between_columns = (beside[1, :-1] + beside[0, 1:]).max(initial=0) + gap
-    between_rows = (around[1, :-1] + around[0, 1:]).max(initial=0) + gap
+    between_rows = (around[1, :-1] + around[0, 1:]).max(initial=0) + gap / 2
     width = (right - left - (columns - 1) * between_columns) / columns
     height = (top - bottom - (rows - 1) * between_rows) / rows
     if min(width, height) < figure.dpi / 10:

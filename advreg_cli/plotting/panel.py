@@ -105,6 +105,11 @@ class PanelPainter:
         marks.set(marker=look.marker, markersize=size, markeredgewidth=0)
         return marks
 
+    def _outlines(self, x: Vector, y: Vector, look: Look, size: float) -> Line2D:
+        outlines = self._marks(x, y, look, size)
+        outlines.set(fillstyle="none", markeredgewidth=0.6 * self.line_width)
+        return outlines
+
     def _shade(self, curve: Curve, points: Points, color: str) -> None:
         # A band that starts at 0 reaches the lower edge of a logarithmic axis.
         low = np.maximum(points.low, self.y.low / 2) if self.y.kind == "log" else points.low
@@ -193,7 +198,7 @@ class PanelPainter:
         self.axes.add_collection(bars, autolim=False)
 
     def _paint_marks(self, points: Points, look: Look, cover: Cover) -> Line2D:
-        """Marks that lie under others come to the top in turn or, if they are few, show around them."""
+        """Marks that lie under others come to the top in turn or, if they are few, get an outline around them."""
         is_dense = len(points.x) > MOST_SPARSE_MARKS
         size = self.marker_size * (0.72 if len(points.x) > 2 * MOST_SPARSE_MARKS else 1)
         marks = self._marks(points.x, points.y, look, size)
@@ -202,7 +207,7 @@ class PanelPainter:
         elif not is_dense and cover.line_depth:
             for depth in np.unique(cover.depth[cover.depth > 0]).tolist():
                 covered = cover.depth == depth
-                self._marks(points.x[covered], points.y[covered], look, _size_under(size, depth))
+                self._outlines(points.x[covered], points.y[covered], look, _size_under(size, depth))
         return marks
 
     # What the axis cannot hold
@@ -230,8 +235,8 @@ class PanelPainter:
             for depth in np.unique(cover.depth).tolist():
                 there = cover.depth == depth
                 size = _size_under(self.marker_size, depth)
-                ring = self._marks(points.x[there], points.y[there], look._replace(marker=marker), size)
-                ring.set(fillstyle="none", markeredgewidth=0.7 * self.line_width, clip_on=False, in_layout=False)
+                ring = self._outlines(points.x[there], points.y[there], look._replace(marker=marker), size)
+                ring.set(clip_on=False, in_layout=False)
 
 
 def _size_under(size: float, depth: int) -> float:

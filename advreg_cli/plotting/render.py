@@ -87,12 +87,6 @@ def update_figures(
         yield from pool.map(_draw, tasks, workers)
 
 
-def render_figures(
-    folders: Sequence[Path], formats: Sequence[str] = DEFAULT_FORMATS, jobs: int | None = None
-) -> Iterator[tuple[Path, bool, InputError | None]]:
-    return (outcome[:3] for outcome in update_figures(folders, formats, jobs))
-
-
 def compact_png(folder: Path) -> bytes:
     """The folder's PNG at its full size in 256 colours, which takes a third of the bytes."""
     from PIL import Image

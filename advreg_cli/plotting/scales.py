@@ -119,7 +119,8 @@ def y_scale(cell: Cell, x: Scale) -> Scale:
     is_log = settings.yscale == "log"
     if settings.yscale == "auto":
         has_negatives = any((points.y < -zero).any() for _, points in parts)
-        is_log = not (cell.is_share or has_negatives or (limits and limits[0] <= 0))
+        is_constant = values.min() == values.max()
+        is_log = not (cell.is_share or has_negatives or is_constant or (limits and limits[0] <= 0))
     if not (is_log and (values > zero).any()):
         is_log, values = False, np.where(np.abs(values) <= zero, 0, values)
     shown = values > zero if is_log else np.full(len(values), True)

@@ -61,13 +61,15 @@ class RoundLocator(Locator):
         return self._chosen[low, high, length]
 
     def _choose(self, axis: Axis, low: float, high: float, length: int) -> list[float]:
-        """The first candidate with three ticks that fits; failing that, one with two."""
+        """The preferred ticks if they fit. Else the first candidate with three ticks that fits; failing that, one with two."""
         candidates = [self.preferred]
         if axis.get_scale() != "linear":
             candidates += _logarithmic_ticks(axis, low, high)
         candidates += _even_ticks(low, high)
         slack = 1e-10 * (high - low) if axis.get_scale() == "linear" else 0
         inside = [ticks[(ticks >= low - slack) & (ticks <= high + slack)] for ticks in candidates]
+        if len(inside[0]) > 1 and self._fits(axis, inside[0], length):
+            return inside[0].tolist()
         is_wide_log = axis.get_scale() != "linear" and high > 30 * low
         for fewest in (2,) if is_wide_log and length < 9 * self.font_size else (3, 2):
             for ticks in inside:
