@@ -80,7 +80,7 @@ def test_rows_with_awkward_cells_read_back():
 
 def test_refusals():
     fit(houses(), "--delta", 0.02)
-    with pytest.raises(InputError, match="reads this column as numbers.*--encode 'area'"):
+    with pytest.raises(InputError, match=r"reads this column as numbers.*--encode 'area'"):
         attack(houses(), "--flip", "area")
     with pytest.raises(InputError, match="one radius"):
         attack(houses(), "--rows", "worst.csv", "--delta", 1, "--delta", 2)

@@ -53,6 +53,7 @@ def test_codes_are_categories_only_when_asked():
         ("PassengerId", [1000 + 7 * number for number in range(ROWS)]),
         ("Row No.", range(ROWS, 0, -1)),
         ("sample_id", [*range(100, 120), "x1", "x2", "x3", "x4"]),
+        ("id", [10**18 + number for number in range(ROWS)]),
         ("nothing", [""]),
         ("remarks", ["checked"]),
     ],

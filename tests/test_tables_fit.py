@@ -49,6 +49,8 @@ def test_tiny_tables_have_a_held_out_error(rows):
 
 def test_one_row_and_a_constant_target():
     assert fit("a,y\n1,5\n", "--delta", 0.1)["held_out_risk"] is None
+    with pytest.raises(InputError, match="at least two rows"):
+        fit("a,y\n1,5\n")
     result = printed("a,y\n1,5\n2,5\n4,5\n", "--compare", "--plot", "p.svg")
     assert "the same in every row" in result.stderr and "unknown" in result.stdout
 
@@ -197,11 +199,13 @@ def test_the_end_of_interpolation():
     [
         (["--budget", "area"], "expected a column and a size"),
         (["--budget", "area=-1"], "expected a column and a size"),
-        (["--budget", "areas=1"], "no input of that name. Did you mean 'area'"),
-        (["--budget", "y=1"], "no input of that name"),
+        (["--budget", "areas=1"], "no input has that name.*Did you mean 'area'"),
+        (["--budget", "y=1"], "no input has that name"),
         (["--budget", "kind=1"], "holds categories"),
         (["--budget", "area=1", "--fixed", "AREA"], "already has the budget 1"),
         (["--delta", "best"], "expected cv, auto, or a finite radius"),
+        (["--drop", "age", "--keep", "age"], "both dropped and used"),
+        (["--delta", "1e90", "--compare"], "too far to compare"),
         (["--plot", "p.jpg"], "must end in"),
         (["--save", "t.csv"], "would be overwritten"),
         (["--save", "same.csv"], "would be overwritten"),

@@ -66,13 +66,13 @@ def test_gaps_are_filled_from_the_training_rows():
 
 def test_gaps_stop_a_model_that_was_not_trained_to_fill():
     fit("a,b,y\n1,2,8\n4,0,8\n1,3,11\n2,3,13\n", "--delta", 0)
-    with pytest.raises(InputError, match="line 3, column 'a': a value is missing.*--fill-missing"):
+    with pytest.raises(InputError, match=r"line 3, column 'a': a value is missing.*--fill-missing"):
         predict("a,b\n1,1\n,1\n")
     assert predict("a,b\n1,1\n,1\n", "--fill-missing") == pytest.approx([5, 7])
     assert predict("a,b\n1,1\n,\n2,2\n") == pytest.approx([5, np.nan, 10], nan_ok=True)
-    with pytest.raises(InputError, match="row 2, column 'a'.*fill_missing=True"):
+    with pytest.raises(InputError, match=r"row 2, column 'a'.*fill_missing=True"):
         load_model("m.json").predict({"a": [1, None], "b": [1, 1]})
-    with pytest.raises(InputError, match="expected a number.*the model needs a number"):
+    with pytest.raises(InputError, match=r"expected a number.*the model needs a number"):
         predict("a,b\n1,1\nx,1\n")
     with pytest.raises(InputError, match="no column 'b'"):
         predict("a,c\n1,1\n")

@@ -60,7 +60,7 @@ def test_offsets_do_not_move_a_centred_sweep(x_offset, y_offset):
 
 
 def test_gamma_needs_fourier_features_but_a_stored_config_runs_again():
-    with pytest.raises(InputError, match="gamma.*Fourier"):
+    with pytest.raises(InputError, match=r"gamma.*Fourier"):
         sweep(houses(), {"gamma": 2})
     first = sweep(houses(), {})
     with np.load("outputs/t/results.npz") as stored:

@@ -31,8 +31,7 @@ class FitReport:
 
     @property
     def attack_delta(self) -> float:
-        """The radius that held-out rows are attacked with. A δ from cv or auto is a means to predict, not a threat."""
-        return self.study.usual_attack() if isinstance(self.choice, str) or self.choice == 0 else self.choice
+        return self.study.attack_radius(self.choice)
 
     def add_comparison(self) -> None:
         self.comparison = compare(self.study, self.model.delta, self.attack_delta)

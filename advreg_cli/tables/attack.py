@@ -26,6 +26,7 @@ from .threat import InputFinder
 
 # Rows are turned into text this many at a time, which bounds the memory.
 ROWS_AT_ONCE = 5_000
+LARGEST_ERROR = 1e140
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,8 @@ class Attack:
             lowest += self._choices(index).min() - effect
         self._upwards = highest > -lowest
         self._attacked_errors = np.where(self._upwards, highest, lowest)
+        if not np.abs(self._attacked_errors).max() < LARGEST_ERROR:
+            raise InputError(f"at delta {delta:g} the errors are too large to be squared.", "Use a smaller radius.")
         self._flip_shifts = {
             index: np.where(self._upwards, self._choices(index).max() - effect, effect - self._choices(index).min())
             for index, effect in effects.items()

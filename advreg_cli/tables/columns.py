@@ -99,8 +99,6 @@ class InputChooser:
             return self._read_dates(position)
         if kind is Kind.TRUTHS:
             return ReadColumn(position, InputKind.TRUTH, cells.numbers(self.sheet, position))
-        if kind is Kind.SPOILED_NUMBERS:
-            return self._read_spoiled_numbers(position)
         return self._read_numbers(position)
 
     def _read_categories(self, position: int) -> ReadColumn | None:
@@ -136,24 +134,19 @@ class InputChooser:
             hint += f" For an effect of each of its {len(labels.texts)} values, give --encode {name!r}."
         raise sheet.error(HEADER, position, f"it holds dates or times, such as {labels.texts[0]!r}", hint)
 
-    def _read_spoiled_numbers(self, position: int) -> ReadColumn | None:
-        """Numbers with a stray word are an error. But they may be codes, of the rows or of a few categories."""
+    def _read_numbers(self, position: int) -> ReadColumn | None:
         name = self.sheet.names[position]
         try:
-            return self._read_numbers(position)
-        except InputError as error:
+            values = cells.numbers(self.sheet, position)
+        except InputError as error:  # A stray word is an error, unless these are codes of the rows.
             labels = cells.labels(self.sheet, position)
             if not identifiers.are_names(labels) and len(labels.texts) <= MOST_CATEGORIES:
-                raise InputError(
-                    error.message, f"{error.hint} If it holds categories, give --encode {name!r}."
-                ) from None
-            if not identifiers.is_named_as_identifier(name) or position in self.kept:
+                hint = f"{error.hint} If it holds categories, give --encode {name!r}."
+                raise InputError(error.message, hint) from None
+            if position in self.kept or not identifiers.is_named_as_identifier(name):
                 raise
-        self._note("names", position)
-        return None
-
-    def _read_numbers(self, position: int) -> ReadColumn | None:
-        name, values = self.sheet.names[position], cells.numbers(self.sheet, position)
+            self._note("names", position)
+            return None
         if position not in self.kept and identifiers.starts_with_whole_number(values):
             if identifiers.is_identifier(name, values):
                 self._note("identifier", position)

@@ -114,6 +114,8 @@ def _candidate_inputs(sheet: Sheet, options: ReadOptions, target_at: int, weight
     for position, role in ((target_at, "target"), (weights_at, "weights")):
         if position is not None and position in named:
             raise sheet.error(HEADER, position, f"the {role} cannot be dropped or encoded", "Choose another column.")
+    if both := dropped.intersection(map(sheet.find, options.keep)):
+        raise sheet.error(HEADER, min(both), "it cannot be both dropped and used", "Choose --drop or --keep.")
     not_inputs = {*dropped, target_at, weights_at}
     return [position for position in range(len(sheet.names)) if position not in not_inputs]
 

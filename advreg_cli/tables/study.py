@@ -8,7 +8,7 @@ import numpy as np
 
 from ..array_types import Vector
 from ..attacks import adversarial_risk
-from ..errors import FitError
+from ..errors import FitError, InputError
 from ..fitting.columns import centre_columns
 from ..fitting.methods import Adversarial, Method
 from ..fitting.selection import choose_strength, cross_validate, shuffled_folds
@@ -22,6 +22,8 @@ from .threat import Threat, Units
 
 # Where nobody has stated a radius, models are compared under an attack of this many standard deviations.
 USUAL_ATTACK = 0.1
+# Beyond this many, the fourth powers behind a standard error may overflow.
+LARGEST_ATTACK = 1e20
 # Finding where interpolation ends takes a fit with as many non-zero coefficients as rows, which costs far more than
 # a sparse one. It is sought only where the fit is no cheaper, or where the table has at most this many rows.
 CHEAP_INTERPOLATION_ROWS = 100
@@ -59,6 +61,7 @@ class Study:
         threat = threat or Threat()
         self.data, self.method, self.seed = data, Adversarial(p), seed
         self.folds = min(folds, len(data.y))
+        self.can_cross_validate = (len(data.y) if data.weights is None else np.count_nonzero(data.weights)) > 1
         self.units = threat.units(standardize)
         self.training = TrainingSet(
             data.X,
@@ -141,7 +144,7 @@ class Study:
         )
         variance = float(centre_columns(y[:, None], weights).deviations[0]) ** 2
         r2 = 1 - risk / variance if variance else None
-        if (len(y) if weights is None else np.count_nonzero(weights)) < 2:
+        if not self.can_cross_validate:
             return Quality(r2, adv_risk)
         try:
             validation, index = self.validation_at(model.delta)
@@ -175,14 +178,24 @@ class Study:
             self.notes.append(f"the end of interpolation is unknown: {error.message.rstrip('.')}")
             return None
 
-    def usual_attack(self) -> float:
-        """A radius to judge models by when the user has stated none: the budgets, or a tenth of a deviation."""
-        if self.units is Units.BUDGETS:
-            return 1.0
+    def attack_radius(self, choice: float | str) -> float:
+        """The radius to judge models by: the stated δ or budgets, or else a tenth of a standard deviation.
+
+        A δ from cv or auto is only a means to predict. It may be so small that an attack of that size shows nothing.
+        """
         varying = self.movable & (self.deviations > 0)
-        if self.units is Units.DEVIATIONS or not varying.any():
-            return USUAL_ATTACK
-        return float(f"{USUAL_ATTACK * np.median(self.deviations[varying]):.2g}")
+        if not isinstance(choice, str) and choice > 0:
+            radius = choice
+        elif self.units is Units.BUDGETS:
+            radius = 1.0
+        elif self.units is Units.OWN and varying.any():
+            radius = float(f"{USUAL_ATTACK * np.median(self.deviations[varying]):.2g}")
+        else:
+            radius = USUAL_ATTACK
+        if np.any(radius * self.training.budget[varying] > LARGEST_ATTACK * self.deviations[varying]):
+            problem = f"the attack moves a column by over {LARGEST_ATTACK:g} standard deviations, too far to compare."
+            raise InputError(problem, "Give a smaller --delta or --budget.")
+        return radius
 
     @cached_property
     def deviations(self) -> Vector:
@@ -206,6 +219,9 @@ class Study:
         self, method: Method, description: str, strengths: Sequence[float] | None = None, *, tune_for: float = 0.0
     ) -> CrossValidation:
         """The best strength is the one with the least held-out error under an attack of radius `tune_for`."""
+        if not self.can_cross_validate:
+            hint = "Give --delta as a number, and neither --compare nor --plot."
+            raise InputError("cross-validation needs at least two rows, and the table has one.", hint)
         with progress_bar(description) as advance:
             return cross_validate(
                 self.training,

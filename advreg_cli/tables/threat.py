@@ -46,7 +46,7 @@ class Threat:
             if size > 0 and not inputs[index].is_continuous:
                 raise InputError(
                     f"--budget {name}: this column holds categories, which cannot move by an amount.",
-                    "Leave its budget out. To see what changing it would do, use the flip option of advreg attack.",
+                    "Leave its budget out. To see what changing it would do, use advreg attack --flip.",
                 )
         budgets = np.zeros(len(inputs)) if self.budgets else np.ones(len(inputs))
         budgets[list(sizes)] = list(sizes.values())
@@ -70,5 +70,6 @@ class InputFinder:
         if not found and name.strip().isdecimal():
             found = self._loose.get(numbered_name(int(name) - 1), [])
         if len(found) != 1:
-            raise InputError(f"{option} {name}: the model has no input of that name.", suggest(name, self.names))
+            problem = "no input has that name; the target and the columns that are left out are not inputs"
+            raise InputError(f"{option} {name}: {problem}.", suggest(name, self.names))
         return found[0]
