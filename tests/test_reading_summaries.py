@@ -73,8 +73,7 @@ def test_a_total_that_does_not_add_up_is_refused(sites):
 
 def test_a_table_for_predictions_keeps_its_total(sites):
     pd.concat([sites, row("Total", sites.sum())]).to_csv("t.csv")
-    sheet = read("t.csv", None, ["a", "b"])
-    assert sheet.n_rows == 13 and "totals" in sheet.notes[0]
+    assert read("t.csv", None, ["a", "b"]).n_rows == 13
 
 
 def test_rows_of_zeros_are_no_summaries():

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from enum import Enum, auto
 from typing import NamedTuple
@@ -14,7 +14,8 @@ import pyarrow.compute as pc
 from ..array_types import Indices, Mask, Vector
 from ..csv_output import unguarded_text
 from ..parsing import number_text
-from .notation import AMBIGUOUS, MARK_NAMES, OTHER_MARK, Notation, looks_like_number, parse_numbers
+from .arrow_columns import as_floats, as_mask, distinct, is_numeric, is_text, text_array
+from .notation import AMBIGUOUS, MARK_NAMES, OTHER_MARK, Notation, looks_like_number, parse_numbers, without_missing
 from .options import MISSING, tidy
 from .sheet import HEADER, Sheet
 
@@ -30,7 +31,8 @@ REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
 UNSAVED_FORMULA = "#FORMULA!"
 SPREADSHEET_ERROR = re.compile(r"#(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR|FORMULA)!|#NAME\?|#{4,}|Err:5\d\d")
 
-_MONTH = "(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)[.]?"
+_MONTH_NAMES = "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
+_MONTH = f"({_MONTH_NAMES}|nov(ember)?|dec(ember)?)[.]?"
 _TIME = r"\d+:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[-+]\d\d:?(\d\d)?)?"
 _DAYS = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",  # 2024-01-31
@@ -177,45 +179,6 @@ def written(sheet: Sheet, row: int, position: int) -> str:
     return "" if cell is None else str(cell).strip()
 
 
-def is_numeric(column: pa.ChunkedArray) -> bool:
-    """Whether the file stores the column as numbers or truth values, and not as text."""
-    kind = column.type
-    return pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_boolean(kind)
-
-
-def is_text(column: pa.ChunkedArray) -> bool:
-    return pa.types.is_string(column.type)
-
-
-def as_floats(column: pa.ChunkedArray) -> Vector:
-    """A numeric column as a new array, with NaN for its nulls."""
-    if not pa.types.is_float64(column.type):
-        column = column.cast(pa.float64(), safe=False)
-    # Arrow's own to_numpy imports pandas wherever that is installed, which takes longer than reading most tables.
-    chunks = [chunk for chunk in column.chunks if len(chunk)]
-    parts = [np.frombuffer(chunk.buffers()[1], float, len(chunk), offset=8 * chunk.offset) for chunk in chunks]
-    values = np.concatenate(parts) if parts else np.empty(0)
-    if column.null_count:
-        values[as_mask(column.is_null())] = np.nan
-    return values
-
-
-def as_mask(truths: pa.ChunkedArray) -> Mask:
-    """A column of truth values as an array, with False for its nulls."""
-    return as_floats(truths) == 1
-
-
-def distinct_texts(columns: Iterable[pa.ChunkedArray]) -> pa.Array:
-    """The distinct cells of all the columns of text, which can be searched at once however wide the table is."""
-    chunks = [chunk for column in columns if is_text(column) for chunk in column.chunks]
-    return pc.unique(pa.chunked_array(chunks, pa.string())).drop_null()
-
-
-def search(texts: pa.Array, pattern: str) -> list[str]:
-    """The `texts` in which the regular expression is found, in any letter case."""
-    return texts.filter(pc.match_substring_regex(texts, pattern, ignore_case=True)).to_pylist()
-
-
 def _is_all_nan(column: pa.ChunkedArray) -> bool:
     first = column[0].as_py()
     return (first is None or math.isnan(first)) and bool(np.isnan(as_floats(column)).all())
@@ -228,12 +191,6 @@ def _as_text(sheet: Sheet, position: int) -> pa.ChunkedArray:
     except pa.ArrowException:
         problem = f"it holds values of the type {column.type}, which are neither numbers nor text"
         raise sheet.error(HEADER, position, problem, f"Leave it out with --drop {sheet.names[position]!r}.") from None
-
-
-def distinct(column: pa.ChunkedArray) -> tuple[Indices, list[str]]:
-    """Each row's position among the distinct trimmed texts, and those texts. A null is an empty text."""
-    encoded = pc.utf8_trim_whitespace(column).combine_chunks().dictionary_encode(null_encoding="encode")
-    return np.from_dlpack(encoded.indices).astype(np.intp), [text or "" for text in encoded.dictionary.to_pylist()]
 
 
 def _category(text: str, decimal: str) -> str:
@@ -267,13 +224,12 @@ def _are_meant_as_numbers(counts: dict[str, int]) -> bool:
 
 def _parse(column: pa.ChunkedArray, notation: Notation) -> tuple[Vector, int | None]:
     """A column of text as numbers, and the first row that is neither a number nor missing."""
-    cells = pc.utf8_trim_whitespace(column).combine_chunks()
-    missing = pc.or_(cells.is_null(), pc.is_in(cells, pa.array(MISSING)))
-    cells = pc.if_else(missing, None, cells)
-    truths = pc.index_in(pc.utf8_lower(cells), pa.array(TRUTHS))
+    cells = without_missing(pc.utf8_trim_whitespace(column).combine_chunks())
+    truths = pc.index_in(pc.utf8_lower(cells), text_array(TRUTHS))
     parsed = truths if truths.null_count == cells.null_count else parse_numbers(cells, notation)
-    stray_row = pc.index(pc.or_(missing, parsed.is_valid()), False).as_py()
-    return as_floats(pa.chunked_array([parsed])), stray_row if stray_row >= 0 else None
+    if parsed.null_count == cells.null_count:
+        return as_floats(parsed), None
+    return as_floats(parsed), int(as_mask(pc.and_(cells.is_valid(), parsed.is_null())).argmax())
 
 
 def _explain_stray(sheet: Sheet, row: int, position: int, is_target: bool) -> tuple[str, str]:
@@ -300,7 +256,7 @@ def _explain_notation(column: pa.ChunkedArray, cell: str, notation: Notation) ->
     for mark in marks:
         stated = Notation(mark, certain=True, grouped=True)
         if _parse(column, stated)[1] is None:
-            value = parse_numbers(pa.array([cell]), stated)[0].as_py()
+            value = parse_numbers(text_array([cell]), stated)[0].as_py()
             remedies.append(f"--decimal {MARK_NAMES[mark]} to read it as {value:.15g}")
     if remedies:
         if re.search(AMBIGUOUS, cell):

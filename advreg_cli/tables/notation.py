@@ -9,6 +9,9 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .arrow_columns import text_array
+from .options import MISSING
+
 MARK_NAMES = {".": "point", ",": "comma"}
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -54,6 +57,11 @@ def find_notation(texts: Iterable[str], so_far: Notation) -> Notation:
             decimal = OTHER_MARK[decimal]
         certain = votes_for + votes_against > 0
     return Notation(decimal, certain, so_far.grouped or _count(sample, _grouped(decimal)) > 0)
+
+
+def without_missing(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """The `texts` with a null for each word that means a missing value."""
+    return pc.if_else(pc.is_in(texts, text_array(MISSING)), pa.nulls(len(texts), pa.string()), texts)
 
 
 def parse_numbers(texts: pa.Array, notation: Notation) -> pa.Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...errors import InputError
 from .. import cells
+from ..arrow_columns import distinct, is_text, search
 from ..notation import SAMPLE_SIZE, find_notation, looks_like_number
 from ..options import name_key
 from ..sheet import HEADER, Sheet
@@ -22,18 +23,19 @@ def clean_up(sheet: Sheet, request: Request) -> Sheet:
         raise InputError(f"{sheet.source}: the table is empty.")
     sheet = _without_repeated_headers(sheet)
     _settle_notation(sheet, request)
-    sheet = _without_summaries(sheet, is_fitted=request.target is not None)
+    if request.target is not None:  # predictions must line up with the rows of the file, totals included
+        sheet = _without_summaries(sheet)
     return _without_unnamed_columns(sheet)
 
 
 def _settle_notation(sheet: Sheet, request: Request) -> None:
-    of_text = [position for position, column in enumerate(sheet.columns) if cells.is_text(column)]
+    of_text = [position for position, column in enumerate(sheet.columns) if is_text(column)]
     wanted = [sheet.columns[position] for position in of_text if request.may_need_numbers(sheet.names[position])]
     # The first rows of every column come first, so that one column's numbers do not fill the whole sample.
     for n_rows in (SAMPLE_SIZE // max(len(wanted), 1) + 1, sheet.n_rows):
         if not (sheet.notation.certain and sheet.notation.grouped):
-            texts = cells.distinct_texts(column[:n_rows] for column in wanted)
-            sheet.notation = find_notation(cells.search(texts, "[.,][0-9]"), sheet.notation)
+            texts = search((column[:n_rows] for column in wanted), "[.,][0-9]")
+            sheet.notation = find_notation(texts, sheet.notation)
 
 
 def _without_repeated_headers(sheet: Sheet) -> Sheet:
@@ -42,7 +44,7 @@ def _without_repeated_headers(sheet: Sheet) -> Sheet:
     of_words = []
     for position in named:
         if not looks_like_number(sheet.names[position]):
-            if not cells.is_text(sheet.columns[position]):
+            if not is_text(sheet.columns[position]):
                 return sheet  # a column of numbers cannot hold its name
             of_words.append(position)
     if not of_words:
@@ -52,7 +54,7 @@ def _without_repeated_headers(sheet: Sheet) -> Sheet:
         # The second of two joined files brings its byte order mark along.
         return name_key(text.lstrip("\ufeff# ").strip('"')) == name_key(sheet.names[position].lstrip("# "))
 
-    codes, texts = cells.distinct(sheet.columns[of_words[0]])
+    codes, texts = distinct(sheet.columns[of_words[0]])
     repeated = np.array([is_name(text, of_words[0]) for text in texts], dtype=bool)[codes]
     for row in np.flatnonzero(repeated).tolist():
         repeated[row] = all(is_name(cells.written(sheet, row, position), position) for position in named)
@@ -63,15 +65,13 @@ def _without_repeated_headers(sheet: Sheet) -> Sheet:
     return sheet.with_rows(~repeated)
 
 
-def _without_summaries(sheet: Sheet, is_fitted: bool) -> Sheet:
-    """Predictions must line up with the rows of the file, so there a summary stays and is only pointed out."""
-    summaries = find_summary_rows(sheet, is_fitted)
+def _without_summaries(sheet: Sheet) -> Sheet:
+    summaries = find_summary_rows(sheet)
     if not summaries.any():
         return sheet
-    place = sheet.locate(int(summaries.argmax()))
-    rows = f"{summaries.sum()} row(s) with totals or other statistics of the rest, the first at {place}"
-    sheet.notes.append(f"{sheet.source}: {'left out' if is_fitted else 'there are'} {rows}")
-    return sheet.with_rows(~summaries) if is_fitted else sheet
+    rows = f"{summaries.sum()} row(s) with totals or other statistics of the rest"
+    sheet.notes.append(f"{sheet.source}: left out {rows}, the first at {sheet.locate(int(summaries.argmax()))}")
+    return sheet.with_rows(~summaries)
 
 
 def _without_unnamed_columns(sheet: Sheet) -> Sheet:

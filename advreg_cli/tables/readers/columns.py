@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...parsing import number_text
+from ..arrow_columns import float_array, text_array
 from ..cells import LARGEST_EXACT_INTEGER
 
 
@@ -37,8 +38,8 @@ def plain_column(column: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
 
 def array_column(array: np.ndarray) -> pa.ChunkedArray:
     """A vector as a column. Masked entries, NaN and NaT are missing."""
-    if array.dtype.kind == "f" and array.dtype.itemsize > 8:
-        array = array.astype(float)
+    if array.dtype.kind == "f" and array.dtype.itemsize >= 8:
+        return pa.chunked_array([float_array(np.ma.filled(array.astype(float, copy=False), np.nan))])
     if not array.dtype.isnative:
         array = array.astype(array.dtype.newbyteorder("="))
     with suppress(pa.ArrowException):
@@ -54,9 +55,8 @@ def mixed_column(values: Sequence[object], decimal: str = ".") -> pa.ChunkedArra
         type(value) is int and abs(value) > LARGEST_EXACT_INTEGER for value in values
     )
     if types <= {float, int, type(None)} and not has_long_integer:
-        floats = np.array(values, dtype=float)
-        return pa.chunked_array([pa.Array.from_buffers(pa.float64(), len(floats), [None, pa.py_buffer(floats)])])
-    return pa.chunked_array([[cell_text(value, decimal) for value in values]], pa.string())
+        return pa.chunked_array([float_array(np.array(values, dtype=float))])
+    return pa.chunked_array([text_array([cell_text(value, decimal) for value in values])])
 
 
 def cell_text(value: object, decimal: str = ".") -> str:

@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import IO
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from ...errors import InputError
-from ..notation import find_notation, parse_plain_numbers
+from ..notation import find_notation, parse_plain_numbers, without_missing
 from ..options import MISSING
 from ..sheet import HEADER, Sheet
 from .header import HEAD_ROWS, Row, check_head, footer_notes, is_remark
@@ -124,12 +123,10 @@ class DelimitedFile:
         with suppress(pa.ArrowInvalid):
             return self._parse(content, numeric)
         columns = self._parse(content, [False] * len(numeric))
-        missing = pa.array(MISSING)
         for position, column in enumerate(columns):
             if numeric[position]:
                 with suppress(pa.ArrowInvalid):
-                    filled = pc.if_else(pc.is_in(column, missing), None, column)
-                    columns[position] = parse_plain_numbers(filled, self.notation.decimal)
+                    columns[position] = parse_plain_numbers(without_missing(column), self.notation.decimal)
         return columns
 
     def _guess_numeric_columns(self) -> list[bool]:

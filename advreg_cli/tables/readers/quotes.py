@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from ...errors import InputError
 from .. import cells
+from ..arrow_columns import is_text, search
 from ..notation import looks_like_number
 from ..options import MISSING
 from ..sheet import HEADER, Sheet
@@ -17,9 +18,9 @@ CLOSE_THE_QUOTE = 'Close the quote or remove it. Inside a quoted cell, a quote i
 def refuse_swallowed_rows(sheet: Sheet, separator: str) -> None:
     """A cell may hold line breaks, but not lines that would be good rows of the table."""
     suspects = [(HEADER, position, name) for position, name in enumerate(sheet.names) if re.search("[\r\n]", name)]
-    if cells.search(cells.distinct_texts(sheet.columns), "[\r\n]"):
+    if search(sheet.columns, "[\r\n]"):
         for position, column in enumerate(sheet.columns):
-            if cells.is_text(column):
+            if is_text(column):
                 rows = pc.indices_nonzero(pc.match_substring_regex(column, "[\r\n]"))
                 texts = column.take(rows).to_pylist()
                 suspects += [(row, position, text) for row, text in zip(rows.to_pylist(), texts, strict=True)]

@@ -12,11 +12,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...array_types import Mask, Matrix, Vector
 from .. import cells
+from ..arrow_columns import distinct, is_text, search
 from ..sheet import Sheet
 
 Statistic = Callable[[Vector], float]
@@ -38,7 +37,7 @@ STATISTICS: dict[str, tuple[Statistic, ...]] = {
     "count": (len,),
 }
 # The word alone, or with the name of a group before or after it: "Total:", "North total", "Mean of 2024".
-LABEL = r"^\W*({0})([\s:.(].{{0,40}})?$|^.{{1,40}}\s({0})\W*$"
+LABEL = r"^[\s*=(\[-]*({0})([\s:.(*].{{0,40}})?$|^.{{1,40}}\s({0})[\s:*]*$"
 
 # So many columns are evidence enough, however wide the table is.
 COLUMNS_COMPARED = 20
@@ -79,8 +78,8 @@ class Agreement(NamedTuple):
         return self.is_convincing or (label.telling and self.share >= 0.75 and self.chance < COINCIDENCE_WITH_LABEL)
 
 
-def find_summary_rows(sheet: Sheet, is_fitted: bool) -> Mask:
-    """True for each summary. In a table that `is_fitted`, a last row called Total that does not add up is refused."""
+def find_summary_rows(sheet: Sheet) -> Mask:
+    """True for each summary. A last row called Total that does not add up is refused."""
     n_rows = sheet.n_rows
     summaries = np.zeros(n_rows, dtype=bool)
     values = _numbers(sheet)
@@ -97,7 +96,7 @@ def find_summary_rows(sheet: Sheet, is_fitted: bool) -> Mask:
             summaries[row] |= any(agreement.is_convincing for agreement in agreements)
 
     last = labels.get(n_rows - 1)
-    if is_fitted and last and last.is_plain_total and not summaries[-1]:
+    if last and last.is_plain_total and not summaries[-1]:
         if not np.isnan(values[-1]).all():
             problem = f"this row is called {last.text!r}, but its numbers are not the sums of the other rows"
             hint = "Delete the row or, if it is an observation, rename it."
@@ -175,23 +174,26 @@ def _numbers(sheet: Sheet) -> Matrix:
 
 
 def _find_labels(sheet: Sheet) -> dict[int, Label]:
+    """The label of each row that has one."""
+    found = {text.strip() for text in search(sheet.columns, LABEL.format("|".join(STATISTICS)))}
     labels: dict[int, Label] = {}
-    texts = pc.utf8_trim_whitespace(cells.distinct_texts(sheet.columns))
-    found = cells.search(texts, LABEL.format("|".join(STATISTICS)))
-    if not found:
-        return labels
     for position, column in enumerate(sheet.columns):
-        if not cells.is_text(column):
-            continue
-        column = pc.utf8_trim_whitespace(column)
-        rows_of: dict[str, list[int]] = {}
-        rows = pc.indices_nonzero(pc.is_in(column, pa.array(found)))
-        for row, text in zip(rows.to_pylist(), column.take(rows).to_pylist(), strict=True):
-            rows_of.setdefault(text, []).append(row)
-        for text, rows in rows_of.items():
-            word = next((word for word in STATISTICS if re.search(LABEL.format(word), text, re.IGNORECASE)), None)
-            is_at_end = len(rows) == 1 and rows[0] >= sheet.n_rows - LAST_ROWS
-            # A word that fills neighbouring rows is a category. Within the table, only sums and means are looked for.
-            if word and 1 not in np.diff(rows) and (is_at_end or np.mean in STATISTICS[word]):
-                labels |= dict.fromkeys(rows, Label(text, position, STATISTICS[word], word == TOTAL or is_at_end))
+        if found and is_text(column):
+            codes, texts = distinct(column)
+            for code, text in enumerate(texts):
+                if text in found:
+                    rows = np.flatnonzero(codes == code).tolist()
+                    if label := _as_label(text, position, rows, sheet.n_rows):
+                        labels |= dict.fromkeys(rows, label)
     return labels
+
+
+def _as_label(text: str, column: int, rows: list[int], n_rows: int) -> Label | None:
+    """The label that `text` is, standing in these `rows`. A word that fills neighbouring rows is a category."""
+    word = next((word for word in STATISTICS if re.search(LABEL.format(word), text, re.IGNORECASE)), None)
+    if word is None or 1 in np.diff(rows):
+        return None
+    is_at_end = len(rows) == 1 and rows[0] >= n_rows - LAST_ROWS
+    if not is_at_end and np.mean not in STATISTICS[word]:
+        return None  # groups are summed up by sums and means, and an ordinary row often holds a group's minimum
+    return Label(text, column, STATISTICS[word], telling=word == TOTAL or is_at_end)
