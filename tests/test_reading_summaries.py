@@ -46,7 +46,9 @@ def test_a_block_of_statistics(sites):
     assert_reads_as(pd.concat([sites, sites.agg(["count", "mean", "median", "std", "min", "max"]).round(2)]), sites)
 
 
-@pytest.mark.parametrize(("label", "statistic"), [("Subtotal", "sum"), ("Group {} total", "sum"), ("Average", "mean")])
+@pytest.mark.parametrize(
+    ("label", "statistic"), [("Subtotal", "sum"), ("Group {} total", "sum"), ("Average", "mean"), ("", "sum")]
+)
 def test_subtotals(sites, label, statistic):
     parts = []
     for number, group in enumerate([sites[:4], sites[4:9], sites[9:]]):
@@ -82,6 +84,12 @@ def test_rows_of_zeros_are_no_summaries():
     scores[[10, 20, 29]] = 0
     for team in ("MIN", "Total Eclipse"):
         assert read({"y": scores, "team": np.where(scores[:, 0] == 0, team, "DET")}, "y0").n_rows == 30
+
+
+def test_a_series_that_doubles_is_no_sum():
+    sizes = 2 ** np.arange(25)
+    for order in (1, -1):
+        assert read({"bytes": 8 * sizes[::order], "y": sizes[::order]}).n_rows == 25
 
 
 def test_observations_are_not_taken_for_summaries():

@@ -9,6 +9,7 @@ import zipfile
 import numpy as np
 import pyarrow as pa
 import pytest
+from conftest import ROOT
 from reading import CLEAN, VALUES, categories, options_in, read, refusal, save, values
 
 from advreg_cli import InputError
@@ -45,6 +46,7 @@ MANY = 1_500
         '"A title\nof two lines",,\n' + CLEAN,
         "y,size,\n" + CLEAN,
         f"{HEADER}\n(EUR),m2,\n{BODY}",
+        "".join(f"setting {letter},on\n" for letter in "abcdefgh") + CLEAN.replace("\n", ",,\n"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         "\n" + CLEAN.replace("3\n", "3\n\n  \n") + ",,\n\n",
         CLEAN.replace("\n", ",\n"),
@@ -226,7 +228,7 @@ def test_a_column_that_is_not_read_as_numbers_says_nothing_of_the_decimal_mark()
     assert values(sheet.with_columns([0])) == {"y": [1.5, 2, 3]}
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252", "utf-32"])
 def test_the_hint_for_an_encoding_works(encoding):
     name = save(CLEAN.replace("area", "größe").encode(encoding))
     (options,) = options_in(refusal(name).hint)
@@ -307,3 +309,10 @@ def test_damaged_files_give_a_table_or_a_clear_error():
         except InputError as error:
             outcomes.add(error.message[:5])
     assert outcomes == {1, "t.csv"}
+
+
+def test_the_example_of_the_manual():
+    page = (ROOT / "docs/reading-tables.md").read_text(encoding="utf-8")
+    sheet = read(save(page.split("```text\n")[1].split("```")[0]), "sales")
+    assert values(sheet) == {"area": [1204.5, 860, 415.25], "staff": [12, 9, 4], "sales": [310.2, 255, 120.8]}
+    assert len(sheet.notes) == 4

@@ -151,6 +151,9 @@ def test_old_workbooks():
     sheet.row(4).hidden = sheet.col(3).hidden = True
     book.save("t.xls")
     assert values(read("t.xls")) == VALUES
+    # Excel stores a theme inside the file as a zip archive, which must not make it pass for xlsx.
+    empty_archive = b"PK\x05\x06".ljust(512, b"\0")
+    assert values(read(save(Path("t.xls").read_bytes() + empty_archive, "t.xls"))) == VALUES
 
 
 def test_a_far_cell_is_refused_before_the_sheet_is_loaded():

@@ -143,16 +143,16 @@ def labels(sheet: Sheet, position: int, known: Sequence[str] = ()) -> Labels:
     spellings = {_category(text, decimal): text for text in known}
     if set(spellings) <= {"0", "1"}:
         spellings |= {word: spellings[digit] for word, digit in (("False", "0"), ("True", "1")) if digit in spellings}
-    real_words = {"None", *known} - {""}
+    as_written = {"None", *known, *_versions(texts)} - {""}
     if REGIONS.intersection(texts):
-        real_words.add("NA")
+        as_written.add("NA")
 
     code_of: dict[str, int] = {}
     new_codes = np.full(len(texts), -1)
     for code, text in enumerate(texts):
         if SPREADSHEET_ERROR.fullmatch(text):
             raise sheet.error(int(np.argmax(codes == code)), position, *_explain_spreadsheet_error(text))
-        if text in real_words:
+        if text in as_written:
             new_codes[code] = code_of.setdefault(text, len(code_of))
         elif text not in MISSING:
             category = _category(text, decimal)
@@ -204,6 +204,13 @@ def _category(text: str, decimal: str) -> str:
         digits = f"{Decimal(text.replace(',', '.')):f}"
         text = digits.rstrip("0").removesuffix(".") if "." in digits else digits
     return "0" if text == "-0" else text
+
+
+def _versions(texts: list[str]) -> list[str]:
+    """Texts such as 3.10 beside 3.1, which are one number but two categories."""
+    present = set(texts)
+    padded = (text for text in texts if text.endswith("0") and re.fullmatch(r"[0-9]+\.[0-9]*[1-9]0+", text))
+    return [text for text in padded if text.rstrip("0") in present]
 
 
 def _are_meant_as_numbers(counts: dict[str, int]) -> bool:

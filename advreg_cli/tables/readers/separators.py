@@ -61,8 +61,14 @@ def _try_separator(lines: list[str], separator: str, request: Request) -> Layout
     if not rows:
         return None
     counts = Counter(len(row.cells) for row in rows)
-    width = max(counts, key=lambda width: (width > 1, counts[width], width))
-    return Layout(separator, split_head(rows, width, request), width, counts[width])
+    usual, *rarer = sorted(counts, key=lambda width: (width > 1, counts[width], width), reverse=True)
+    # A long preamble can have more rows than the table. But any sentence splits at its spaces into some width.
+    alternatives = [] if separator == SPACES else [width for width in rarer[:5] if width > 1]
+    for width in (usual, *alternatives):
+        head = split_head(rows, width, request)
+        if head.names_expected_columns:
+            return Layout(separator, head, width, counts[width])
+    return Layout(separator, split_head(rows, usual, request), usual, counts[usual])
 
 
 def _merit(layout: Layout) -> tuple[bool, bool, bool, int, float]:

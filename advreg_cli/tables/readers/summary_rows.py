@@ -43,6 +43,8 @@ LABEL = r"^[\s*=(\[-]*({0})([\s:.(*].{{0,40}})?$|^.{{1,40}}\s({0})[\s:*]*$"
 COLUMNS_COMPARED = 20
 # Summaries stand in a block of at most this many rows at the end. Without a label, only the last few are tried.
 LAST_ROWS, LAST_UNLABELLED_ROWS = 8, 3
+# A subtotal without a label is looked for within this many rows of the last.
+LARGEST_GROUP = 1_000
 # A row is a summary if the chance of a coincidence is below this; with a telling label, below the second.
 COINCIDENCE, COINCIDENCE_WITH_LABEL = 1e-4, 1e-2
 
@@ -88,6 +90,8 @@ def find_summary_rows(sheet: Sheet) -> Mask:
     labels = _find_labels(sheet)
     columns = _Columns(_without(values, np.isin(np.arange(n_rows), list(labels))))
     summaries[_labelled_summaries(values, labels, columns)] = True
+    if not summaries[:-LAST_ROWS].any():
+        summaries[_unlabelled_subtotals(values, columns)] = True
 
     for row in (*range(max(n_rows - LAST_UNLABELLED_ROWS, 1), n_rows), 0):
         others = _without(values[:row], summaries[:row]) if row else _without(values[1:], summaries[1:])
@@ -122,6 +126,25 @@ def _labelled_summaries(values: Matrix, labels: dict[int, Label], columns: "_Col
     return list(labels) if all_agree else found
 
 
+def _unlabelled_subtotals(values: Matrix, columns: "_Columns") -> list[int]:
+    """The rows whose every number is the sum since the last such row, from the top of the table on."""
+    found: list[int] = []
+    start = 0
+    while True:
+        group = values[start : start + LARGEST_GROUP]
+        sums_above = np.nancumsum(group, axis=0)[:-1]
+        is_near = np.isclose(group[1:], sums_above, rtol=0.01) | np.isnan(group[1:])
+        for size in (np.flatnonzero(is_near.all(axis=1)) + 1).tolist():
+            if size >= 2 and np.isfinite(group[size]).sum() >= 2:
+                (agreement,) = columns.compare(group[size], [group[:size]], (np.sum,))
+                if agreement.share == 1 and agreement.is_convincing:
+                    found.append(start + size)
+                    start += size + 1
+                    break
+        else:
+            return found
+
+
 class _Columns:
     """The rows without a label. The centre and spread of each column say how surprising an agreement is."""
 
@@ -144,8 +167,9 @@ class _Columns:
             n_compared += 1
             tolerance = _rounding(value, len(column) if is_sum else 1)
             if abs(value - statistic(column)) <= tolerance:
-                # Zeros are too common to surprise.
-                chances.append(tolerance / max(spread, abs(value - centre), tolerance) if value else 1.0)
+                # Zeros are too common to surprise. So is a series that doubles: each term is the sum of those before.
+                is_natural = value == 0 or (is_sum and value == 2 * column.max())
+                chances.append(1.0 if is_natural else tolerance / max(spread, abs(value - centre), tolerance))
         return Agreement(len(chances) / max(n_compared, 1), math.prod(chances), is_sum)
 
 

@@ -96,9 +96,13 @@ class TextFile:
             lines = enumerate(self._decoded_lines("replace"), 1)
             number = next((number for number, line in lines if "\ufffd" in line or "\0" in line), 1)
         with self.open() as file:
-            start = file.read(4)
+            start = file.read(100)
         if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            hint = f"Give --encoding {'utf-32' if start == codecs.BOM_UTF32_LE else 'utf-16'}."
+            hint = f"Give --encoding {'utf-32' if start.startswith(codecs.BOM_UTF32_LE) else 'utf-16'}."
+        elif b"\0" in start:
+            hint = (
+                "If it is text, try --encoding utf-16-le. If not, give its name the right ending, such as .xlsx or .gz."
+            )
         elif self.encoding == "utf-8":
             hint = "Save it as CSV UTF-8, or name its encoding. Excel in western languages saves --encoding cp1252."
         else:

@@ -36,7 +36,7 @@ class Details:
 
 def read_details(path: Path, sheet_name: str) -> Details:
     """The details of one sheet. A sheet past the limits is refused here, before its values are loaded."""
-    if not zipfile.is_zipfile(path):
+    if not _is_xlsx(path):
         return _xls_details(path, sheet_name)
     with zipfile.ZipFile(path) as archive:
         workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
@@ -57,9 +57,15 @@ def read_details(path: Path, sheet_name: str) -> Details:
 
 
 def check_unpacked_size(path: Path) -> None:
-    if zipfile.is_zipfile(path):
+    if _is_xlsx(path):
         with zipfile.ZipFile(path) as archive:
             check_bytes(path, sum(entry.file_size for entry in archive.infolist()))
+
+
+def _is_xlsx(path: Path) -> bool:
+    """`zipfile.is_zipfile` cannot tell: an xls file keeps its colour theme in a small zip archive."""
+    with path.open("rb") as file:
+        return file.read(2) == b"PK"
 
 
 def _xls_details(path: Path, sheet_name: str) -> Details:
