@@ -1,7 +1,7 @@
 title: Risk and adversarial ℓ∞ risk of five estimators, isotropic features
 caption: >
   Isotropic data with η = √m, and every strength at 0.01. With many features no estimator beats β̂ = 0 by
-  much, but the adversarial risk grows like m except under the lasso and ℓ∞ training.
+  much, but the adversarial risk keeps growing except under the lasso and ℓ∞ training.
 realizations: 4
 data:
   model: isotropic

@@ -1,14 +1,15 @@
 title: Adversarial training of random features
 caption: >
   m random ReLU features of a 50-dimensional input, trained and tested against the same ℓ2 attack on that
-  input. At a small radius width brings double descent; at a large one it only hurts.
+  input. At a small radius width brings double descent; at a large one it hurts.
 realizations: 20
 data: {model: random-features, n: 200, m: [50, 100, 150, 200, 300, 400, 600, 1000], d: 50, sigma2: 0.5}
 estimator: {name: adversarial, p: 2, delta: [0.03, 0.1, 0.3, 1]}
 attack: {p: 2, delta: train}
 also:
   # A smooth line. Each m costs an m × m eigenproblem, so the large ones are few.
-  - {realizations: 0, data: {m: [{from: 50, to: 400, points: 37, spacing: log}, 500, 600, 750, 1000]}}
+  - realizations: 0
+    data: {m: [{from: 50, to: 400, points: 37, spacing: log}, 205, 209, 216, 220, 230, 450, 500, 600, 750, 1000]}
   # One fit that is also attacked for real, for the last claim.
   - {realizations: 1, data: {m: 200, attack_points: 200}}
 figure: {where: {attack_points: 0}}

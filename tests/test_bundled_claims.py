@@ -93,7 +93,8 @@ def test_an_example_is_short_and_has_claims(name):
 @pytest.fixture(scope="module", params=[1, 2, 3, 4, 5])
 def reproduction(request, tmp_path_factory):
     experiments = [load_experiment(name, [f"seed={request.param}"]) for name in shipped_configs()]
-    return {results.name: results for results in Run(experiments, tmp_path_factory.mktemp("out")).finish()}
+    runs = Run(experiments, tmp_path_factory.mktemp("out")).finish()
+    return {stored.results.name: stored.results for stored in runs}
 
 
 @pytest.mark.slow

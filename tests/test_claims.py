@@ -133,6 +133,11 @@ def test_a_failed_fit_leaves_a_claim_undecided_even_if_it_is_not_the_best(ridges
     assert verdict_on(damaged, of="risk", where={"penalty": 1}, at_least=0).verdict == "pass"
 
 
+def test_a_name_that_the_table_lacks_is_given_as_the_reason(averaged):
+    found = verdict_on(averaged, of="2 * rsik", at_most=1)
+    assert found.verdict == "undecided" and "'rsik'" in found.reason and "risk" in found.reason
+
+
 IDLE_KEYS = {
     "of: risk, take: max, share: 0.9, at_most: 1": "`share` has no effect",
     "of: risk, at: 2, share: 0.9, at_most: 1": "`share` has no effect",

@@ -43,9 +43,9 @@ LEAST_CONTRAST = 4.5
 
 @pytest.fixture(scope="module")
 def reproduction(tmp_path_factory):
-    tables = Run([load_experiment(name) for name in bundled_configs()], ROOT / "outputs").finish()
+    runs = Run([load_experiment(name) for name in bundled_configs()], ROOT / "outputs").finish()
     path = tmp_path_factory.mktemp("reproduction") / "report.html"
-    assert write_report([results.folder for results in tables], path) == []
+    assert write_report([stored.results.folder for stored in runs], path) == []
     return path
 
 
@@ -57,7 +57,7 @@ def troubled(tmp_path_factory):
     (folder / f"{AWKWARD_NAME}.yaml").write_text(AWKWARD_CONFIG, encoding="utf-8")
     overridden = advreg_cli.run("fig3", out=folder, jobs=1, overrides=["data.n=30"])
     (awkward,) = Run([load_experiment(folder / f"{AWKWARD_NAME}.yaml")], folder).finish()
-    assert write_report([overridden.folder, awkward.folder], folder / "report.html") == []
+    assert write_report([overridden.folder, awkward.results.folder], folder / "report.html") == []
     return folder / "report.html"
 
 

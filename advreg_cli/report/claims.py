@@ -8,6 +8,7 @@ import numpy as np
 
 from ..array_types import Vector
 from ..config.claims import Claim
+from ..config.names import catalogue_of
 from ..config.stored import stored_presentation
 from ..errors import InputError
 from ..results.curves import Rows
@@ -99,11 +100,12 @@ def _judge(claim: Claim, results: Results, rows: Rows) -> Verdict:
         note=disclaimer(results),
     )
     try:
+        _require_known_names(claim, results)
         curves = read_claim(claim, rows)
     except Undecided as cause:
         return replace(verdict, reason=str(cause))
     except InputError as error:
-        return replace(verdict, reason=error.message.removesuffix("."))
+        return replace(verdict, reason=f"{error.message.removesuffix('.')}. {error.hint}".rstrip(". "))
 
     values = np.concatenate([curve.values for curve in curves])
     verdict = replace(verdict, measured=(float(values.min()), float(values.max())), at=_worst_place(curves, claim))
@@ -113,6 +115,13 @@ def _judge(claim: Claim, results: Results, rows: Rows) -> Verdict:
     if holds:
         return replace(verdict, verdict="fail", reason="the results were expected to contradict this")
     return replace(verdict, verdict="refuted")
+
+
+def _require_known_names(claim: Claim, results: Results) -> None:
+    """Which numbers the user's own code reports is known only once it has run."""
+    catalogue = catalogue_of(results)
+    for reading in filter(None, (claim, claim.divisor)):
+        catalogue.spelling(str(reading.of))
 
 
 def _margins(curve: Series, claim: Claim) -> Vector:

@@ -11,6 +11,7 @@ from ..atomic_write import replacing
 from ..config.bundled import bundled_configs
 from ..errors import InputError
 from ..plotting.render import update_figures
+from ..process_pool import LocalPool
 from ..results.store import load_results
 from .claims import Verdict
 from .downloads import FOLDER_NAME, remove_other_downloads
@@ -18,6 +19,8 @@ from .papers import Statement, papers, source_of
 from .section import Section, make_section
 from .summary import joint_outcome, tally
 
+# Starting a worker costs about as much as making this many sections.
+SECTIONS_FOR_A_WORKER = 6
 GROUP_HEADINGS = {
     "paper": "Figures of the paper",
     "slides": "Figures for the slides",
@@ -51,13 +54,9 @@ def write_report(folders: Sequence[Path], path: Path) -> list[InputError]:
     """
     downloads = path.with_name(FOLDER_NAME)
     errors = {outcome.folder: outcome.error for outcome in update_figures(folders, ["pdf", "png"]) if outcome.error}
-    sections = []
-    for folder in folders:
-        if folder not in errors:
-            try:
-                sections.append(make_section(load_results(folder), downloads))
-            except InputError as error:
-                errors[folder] = error
+    made = _make_sections([folder for folder in folders if folder not in errors], downloads)
+    errors |= {folder: error for folder, error in made.items() if isinstance(error, InputError)}
+    sections = [section for section in made.values() if isinstance(section, Section)]
     sections.sort(key=lambda section: list(GROUP_HEADINGS).index(section.kind))
     verdicts = [verdict for section in sections for verdict in section.verdicts]
     pieces = _template().generate(
@@ -74,6 +73,21 @@ def write_report(folders: Sequence[Path], path: Path) -> list[InputError]:
         file.writelines(pieces)
     remove_other_downloads(downloads, [section.name for section in sections])
     return list(errors.values())
+
+
+def _make_sections(folders: list[Path], downloads: Path) -> dict[Path, Section | InputError]:
+    """In the order of `folders`."""
+    pool = LocalPool(None)
+    workers = min(pool.slots, max(1, len(folders) // SECTIONS_FOR_A_WORKER))
+    made = dict(pool.map(_try_section, [(folder, downloads) for folder in folders], workers))
+    return {folder: made[folder] for folder in folders}
+
+
+def _try_section(folder: Path, downloads: Path) -> tuple[Path, Section | InputError]:
+    try:
+        return folder, make_section(load_results(folder), downloads)
+    except InputError as error:
+        return folder, error
 
 
 def _template() -> jinja2.Template:
