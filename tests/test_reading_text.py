@@ -166,7 +166,8 @@ def test_what_advreg_writes_reads_back():
 @pytest.mark.parametrize("first_column", ["", "north,"])
 def test_a_first_row_of_values_is_not_taken_for_a_header(target, first_column):
     name = save("".join(first_column + line for line in BODY.splitlines(keepends=True)))
-    assert "--no-header" in refusal(name, target).hint
+    column = len(first_column.split(",")) + (2 if target == "y" else 0)
+    assert f"--no-header --target column{column}," in refusal(name, target).hint
     sheet = read(name, "column2", no_header=True)
     assert list(values(sheet).values())[-3:] == list(VALUES.values())
     assert sheet.find("2") == sheet.find("Column2") == 1
@@ -288,6 +289,13 @@ def test_a_table_for_predictions_keeps_every_row():
     assert read_inputs("a\n1,5\n2,25\n", "a") == {"a": [1.5, 2.25]}
     assert read_inputs("town\nNew York\nBath\n", "town") == {"town": ["New York", "Bath"]}
     assert read_inputs("a,town\n1,York\n,Bath\n", "a", "town")["town"] == ["York", "Bath"]
+
+
+def test_a_table_for_predictions_without_a_header():
+    assert refusal(save(BODY), None, list(VALUES)).hint == "Give --no-header."
+    assert values(read("t.csv", None, list(VALUES), no_header=True)) == VALUES
+    # With a column too many, nothing says which is which.
+    assert "--no-header" not in refusal("t.csv", None, ["area", "rooms"]).hint
 
 
 def test_codes_keep_their_digits():

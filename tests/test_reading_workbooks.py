@@ -33,9 +33,14 @@ def workbook(rows, edit=None, **other_sheets):
 
 def test_a_table_among_titles_margins_and_other_sheets():
     rows = [[], [None, "Houses"], [], *([None, None, None, None, *row] for row in ROWS), [], [None, "Source: survey"]]
-    sheet = read(workbook(rows, notes=[["About"], ["Made in 2024"]]))
+    sheet = read(workbook(rows, notes=[["column", "meaning"], ["y", "price"], ["area", "floor area"]]))
     assert values(sheet) == VALUES
     assert (sheet.source, sheet.locate(0)) == ("t.xlsx, sheet 'data'", "row 5")
+
+
+def test_a_column_without_a_name_is_found_by_its_letters():
+    rows = [[None, *row, *[None] * 23, "check" if number == 2 else None] for number, row in enumerate(ROWS)]
+    assert "row 1, column AB: it holds values but has no name" in refusal(workbook(rows)).message
 
 
 def test_the_choice_of_a_sheet():

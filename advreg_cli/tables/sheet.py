@@ -35,6 +35,8 @@ class Sheet:
         How the cells of text write numbers.
     notes : list of str
         What was left out on the way, for the user to read.
+    letters : list of str
+        The letters of the columns in a worksheet, which point to a column that has no name. By default they are numbered.
     """
 
     source: str
@@ -43,6 +45,7 @@ class Sheet:
     locate: Callable[[int], str]
     notation: Notation = field(default_factory=Notation)
     notes: list[str] = field(default_factory=list)
+    letters: list[str] = field(default_factory=list)
 
     @property
     def n_rows(self) -> int:
@@ -50,8 +53,12 @@ class Sheet:
 
     def error(self, row: int, column: int, problem: str, hint: str) -> InputError:
         """An error that names the file, the row and the column."""
-        name = repr(self.names[column]) if self.names[column] else column + 1
+        name = repr(self.names[column]) if self.names[column] else self.locate_column(column)
         return InputError(f"{self.source}, {self.locate(row)}, column {name}: {problem}.", hint)
+
+    def locate_column(self, column: int) -> str:
+        """The letter or the number of a column."""
+        return self.letters[column] if self.letters else str(column + 1)
 
     def has(self, name: str) -> bool:
         """Whether some column answers to `name`."""
@@ -76,7 +83,8 @@ class Sheet:
 
     def with_columns(self, positions: Sequence[int]) -> "Sheet":
         """The sheet with only the columns at `positions`."""
-        return replace(self, names=[self.names[p] for p in positions], columns=[self.columns[p] for p in positions])
+        names, columns = [self.names[p] for p in positions], [self.columns[p] for p in positions]
+        return replace(self, names=names, columns=columns, letters=[self.locate_column(p) for p in positions])
 
     def _matches(self, name: str) -> list[int]:
         alike = self._positions.get(name_key(name), [])

@@ -79,14 +79,17 @@ def _without_unnamed_columns(sheet: Sheet) -> Sheet:
     named: dict[str, int] = {}
     for position, name in enumerate(sheet.names):
         if name in named:
-            problem = f"columns {named[name] + 1} and {position + 1} have the same name"
+            problem = (
+                f"columns {sheet.locate_column(named[name])} and {sheet.locate_column(position)} have the same name"
+            )
             raise sheet.error(HEADER, position, problem, "Rename or delete one of them.")
         if not UNNAMED.fullmatch(name):
             named[name] = position
         elif not cells.blank(sheet, position).all():
             if not name.startswith("__") and (named or _holds_fractions(sheet, position)):
                 raise sheet.error(HEADER, position, "it holds values but has no name", "Give it a name, or delete it.")
-            sheet.notes.append(f"{sheet.source}: left out column {position + 1}, which has no name, as a row index")
+            column = sheet.locate_column(position)
+            sheet.notes.append(f"{sheet.source}: left out column {column}, which has no name, as a row index")
     if not named:
         raise InputError(f"{sheet.source}, {sheet.locate(HEADER)}: no column has a name.")
     return sheet.with_columns(list(named.values()))

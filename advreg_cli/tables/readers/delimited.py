@@ -20,13 +20,14 @@ from ...errors import InputError
 from ..notation import find_notation, parse_plain_numbers, without_missing
 from ..options import MISSING
 from ..sheet import HEADER, Sheet
-from .header import HEAD_ROWS, Row, check_head, footer_notes, is_remark
+from .header import Row, check_head, footer_notes, is_remark
 from .quotes import CLOSE_THE_QUOTE, refuse_swallowed_rows
 from .request import Request
 from .separators import NO_SEPARATOR, SPACES, find_layout, split_rows
 from .text_file import TextFile
 
-HEAD_CHARACTERS = 250_000
+# The header is looked for in so much of the file, and the types of the columns are guessed from it.
+HEAD_ROWS, HEAD_CHARACTERS = 1_000, 250_000
 # A smaller file is read before threads could help.
 LARGE_FILE_BYTES = 10_000_000
 # Codes such as 007 and whole numbers of 16 digits stay text, so that no digit is lost.

@@ -8,12 +8,9 @@ from typing import NamedTuple
 from ...errors import InputError
 from ..cells import SPREADSHEET_ERROR, UNSAVED_FORMULA
 from ..notation import looks_like_number
-from ..options import MISSING
-from ..sheet import numbered_name
+from ..options import MISSING, some
 from .request import Request
 
-# The header is looked for in this many rows, and the types of the columns are guessed from them.
-HEAD_ROWS = 1_000
 # "Source: census", and three words or a sign at the start: "Prices are net", "(30 rows)".
 CAPTION = re.compile(r"[^\W\d]:(\s|$)")
 PROSE = re.compile(r"\S\s+\S+\s+\S|^\W")
@@ -37,7 +34,7 @@ class Row(NamedTuple):
 
 
 class Head(NamedTuple):
-    """The first rows of a table. Without a header in the file, `header` has numbered names and takes up no line."""
+    """The first rows of a table. Without a header in the file, `header` is made up, and takes up no line."""
 
     titles: list[Row]
     header: Row
@@ -60,10 +57,10 @@ def split_head(rows: list[Row], width: int, request: Request) -> Head:
     first_full = next((position for position, row in enumerate(rows) if _is_full(row, width)), 0)
     if request.options.no_header:
         # A row of numbers with gaps is not full, but it is no title either.
-        may_be_values = (position for position, row in enumerate(rows) if row.runs_on or _has_number(row.cells))
+        may_be_values = (position for position, row in enumerate(rows) if row.runs_on or has_number(row.cells))
         start = min(next(may_be_values, first_full), first_full)
         line = rows[start].first_line
-        return Head(rows[:start], Row(line, line - 1, list(map(numbered_name, range(width)))), rows[start:])
+        return Head(rows[:start], Row(line, line - 1, request.names_without_header(width)), rows[start:])
 
     named = _rows_that_name_columns(rows, width, request)
     # A title may mention the target, and the upper row of a double header may share names with the lower one.
@@ -88,15 +85,14 @@ def check_head(head: Head, place: str, request: Request) -> list[str]:
     notes = []
     if head.titles:
         notes.append(f"{header}: skipped {len(head.titles)} row(s) of text above the table")
+    if request.options.no_header and request.target is None:
+        notes.append(f"{header}: without a header, took the columns for {some([name for name in head.names if name])}")
     if head.has_units:
         notes.append(f"{place} {head.header.last_line}: skipped this row below the header, as one of units")
     if not request.options.no_header and _header_looks_like_values(head):
         if not (head.names_expected_columns and _are_a_scale(head.names)):
-            last = numbered_name(len(head.names) - 1)
-            raise InputError(
-                f"{header}: this row holds numbers, so the table seems to have no header.",
-                f"Give --no-header, which calls the columns column1 to {last}; or put a row of names on top.",
-            )
+            problem = "this row holds numbers, so the table seems to have no header"
+            raise InputError(f"{header}: {problem}.", _hint_without_header(head, request))
         notes.append(f"{header}: took these numbers for the header; if they are values, give --no-header")
     return notes
 
@@ -112,8 +108,8 @@ def is_remark(row: Row, first_row: Row) -> bool:
         return False
     if CAPTION.search(text):
         return True
-    stands_among_numbers = _has_number(first_row.cells[filled[0] : filled[0] + 1])
-    return not _has_number(row.cells) and (stands_among_numbers or bool(PROSE.search(text)))
+    stands_among_numbers = has_number(first_row.cells[filled[0] : filled[0] + 1])
+    return not has_number(row.cells) and (stands_among_numbers or bool(PROSE.search(text)))
 
 
 def footer_notes(footer: list[Row], place: str) -> list[str]:
@@ -124,6 +120,21 @@ def footer_notes(footer: list[Row], place: str) -> list[str]:
     if empty := [row for row in footer if len(row.cells) > 1]:
         return [f"{place} {empty[0].first_line}: skipped {len(empty)} row(s) without any value below the table"]
     return []
+
+
+def _hint_without_header(head: Head, request: Request) -> str:
+    """Offers --no-header only where it gives the columns that are needed."""
+    cells = head.names
+    names = request.names_without_header(len(cells))
+    if not set(request.inputs) <= set(names):
+        return "Put a row on top that names the columns as the model does."
+    if request.inputs:
+        return "Give --no-header."
+    target = names[cells.index(request.target)] if request.target in cells else names[-1]
+    return (
+        f"Give --no-header --target {target}, or whichever of {names[0]} to {names[-1]} is the target; "
+        "or put a row of names on top."
+    )
 
 
 def _has_width(row: Row, width: int) -> bool:
@@ -139,7 +150,7 @@ def _rows_that_name_columns(rows: list[Row], width: int, request: Request) -> li
     """The rows above the values that name the expected columns. Among the values, a cell "y" may just mean yes."""
     named: list[int] = []
     for position, row in enumerate(rows):
-        if named and _has_number(row.cells) and _is_full(rows[named[-1]], width):
+        if named and has_number(row.cells) and _is_full(rows[named[-1]], width):
             break
         if _has_width(row, width) and request.is_header([row.cells[0].removeprefix("# "), *row.cells[1:]]):
             is_value = position > 0 and _are_alike(rows[position - 1 : position + 1], width)
@@ -156,7 +167,7 @@ def _is_number(cell: str) -> bool:
     return looks_like_number(cell.strip()) or cell == UNSAVED_FORMULA
 
 
-def _has_number(cells: Sequence[str]) -> bool:
+def has_number(cells: Sequence[str]) -> bool:
     return any(map(_is_number, cells))
 
 
@@ -170,7 +181,7 @@ def _are_alike(rows: list[Row], width: int) -> bool:
 
 def _is_units(row: Row, below: list[Row]) -> bool:
     """Whether `row` has no number, and text above several columns of numbers."""
-    if row.runs_on or _has_number(row.cells) or not _are_alike(below, len(row.cells)):
+    if row.runs_on or has_number(row.cells) or not _are_alike(below, len(row.cells)):
         return False
     above_numbers = (text.strip() for text, cell in zip(row.cells, below[0].cells, strict=True) if _is_number(cell))
     return sum(text not in (*MISSING, "-") and not SPREADSHEET_ERROR.fullmatch(text) for text in above_numbers) >= 2
@@ -179,7 +190,7 @@ def _is_units(row: Row, below: list[Row]) -> bool:
 def _header_looks_like_values(head: Head) -> bool:
     """Whether no column of numbers has a word for its name."""
     above_numbers = [name for name, cell in zip(head.names, head.body[0].cells, strict=False) if _is_number(cell)]
-    return all(_is_number(name) or name in MISSING for name in above_numbers) and _has_number(above_numbers)
+    return all(_is_number(name) or name in MISSING for name in above_numbers) and has_number(above_numbers)
 
 
 def _are_a_scale(names: list[str]) -> bool:
