@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import Any, TypeVar
 
 from .errors import AdvregError
@@ -46,7 +47,10 @@ class Pool:
     is_remote = False
 
     def map(self, function: Callable[..., T], calls: Iterable[Call], at_once: int) -> Iterator[T]:
-        """The result of `function(*call)` for each call, in the order in which they finish."""
+        """The result of `function(*call)` for each call, in the order in which they finish.
+
+        Calls are taken as they are needed, and asked for again after each result.
+        """
         raise NotImplementedError
 
     def close(self) -> None:
@@ -74,6 +78,19 @@ class LocalPool(Pool):
                 "a worker process died: it was killed, perhaps for lack of memory, or it crashed.",
                 f"{RESUME_HINT} If it happens again, try fewer --jobs.",
             ) from None
+
+
+def warm_up(jobs: int | None, module: str) -> None:
+    """Have workers start and import a module in the background, while this process is busy with something else."""
+    count = LocalPool(jobs).slots
+    if count > 1:
+        with _borrowed_workers(count) as workers:
+            for _ in range(count):
+                workers.executor.submit(_import, module)
+
+
+def _import(module: str) -> None:
+    import_module(module)
 
 
 def as_finished(executor: Executor, function: Callable[..., T], calls: Iterable[Call], in_flight: int) -> Iterator[T]:
@@ -122,7 +139,9 @@ class _Workers:
 
 
 def _setting() -> tuple[object, ...]:
-    return os.getpid(), os.getcwd(), list(sys.path), dict(os.environ)
+    # Importing threadpoolctl or scikit-learn sets KMP_ variables, as it does in a worker.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("KMP_")}
+    return os.getpid(), os.getcwd(), list(sys.path), environment
 
 
 # The workers of the last run. A run takes them out while it uses them, so threads never share any.
@@ -177,6 +196,10 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 def _follow_parent(parent: int) -> None:
     """Make this worker end when its parent does, even if that was killed outright."""
     import psutil
+    from joblib.externals.loky import process_executor
+
+    # loky takes 300 MB of growth for a leak: it restarts the worker and warns. One large draw is more than that.
+    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
 
     def watch() -> None:
         while os.getppid() == parent and psutil.pid_exists(parent):

@@ -1,34 +1,26 @@
-"""The quick commands, against importing the libraries that they need."""
+"""The quick commands, with everything cached, against a program that only imports the libraries that they need."""
 
 import compileall
 from pathlib import Path
 
 import advreg_cli
 
-from .measure import advreg, cost, python
-
-CONFIGS = "typer, yaml, numpy, pydantic.main, sqlite3, scipy"
-
+from .measure import advreg, python, row
 
 # Typer loads part of itself only when it parses a value, so the baseline is a command that does nothing.
-IDLE = "import typer, {}\ndef idle(value: int = 0): pass\ntyper.run(idle)"
+IDLE_COMMAND = "import typer, {}\ndef idle(value: int = 0): pass\ntyper.run(idle)"
+LIBRARIES = {
+    "--help": "typer",
+    "run fig3": "yaml, numpy, pydantic.main, sqlite3, scipy",
+    "export fig3": "numpy",
+    "check fig3": "numpy, pydantic.main, scipy",
+}
 
 
 def main() -> None:
     compileall.compile_dir(Path(advreg_cli.__file__).parent, quiet=1)  # as an installer does
-    advreg("run", "fig3", "--plot")
-    for words, libraries, goal in (
-        ("--help", "typer", 2),
-        ("list", "typer, yaml", 2),
-        ("show fig3", "typer", 2),
-        ("run fig3 --dry-run", CONFIGS, 2),
-        ("run fig3", CONFIGS, 2),
-        ("export fig3", "typer, numpy", 2),
-        ("plot fig3", "typer, numpy", 0),
-        ("check fig3", "typer, numpy, pydantic.main, scipy", 0),
-        ("report", "typer, yaml, numpy, pydantic.main, scipy, jinja2", 0),
-        ("schema", CONFIGS, 0),
-        ("cache", "typer, sqlite3", 0),
-    ):
-        ours, imports = advreg(*words.split(), repeats=7), python("-c", IDLE.format(libraries), repeats=7)
-        cost(f"`{words}`, all cached; importing {libraries.replace('.main', '')}", ours.wall, imports.wall, goal)
+    advreg("run", "fig3")
+    for words, libraries in LIBRARIES.items():
+        ours = advreg(*words.split(), repeats=7)
+        imports = python("-c", IDLE_COMMAND.format(libraries), repeats=7)
+        row(f"`advreg {words}`, all cached", "Importing its libraries", ours.wall, imports.wall)

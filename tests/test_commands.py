@@ -102,6 +102,18 @@ def test_bad_input_exits_with_2(words, message):
     assert not os.listdir()
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("```yaml\ndata: {}\n```", "line 1: this line is the fence of a Markdown code block"),
+        ("seed:\xa01\ndata: {}", "line 1: there is a no-break space"),
+        ("also:\n\xa0\xa0realizations: 0", "line 2: there is a no-break space"),
+    ],
+)
+def test_yaml_that_was_pasted_from_a_page_is_refused_with_the_cause(text, message):
+    assert message in command("run", write("x.yaml", text), status=2).stderr
+
+
 def test_an_override_changes_each_entry_on_its_own():
     entries = "[{name: ridge, penalty: 1}, {name: lasso, penalty: 1}]"
     write("x.yaml", f"realizations: 0\ndata: {{model: isotropic, n: 9, m: 3}}\nestimator: {entries}")

@@ -200,6 +200,8 @@ def test_mistakes_are_refused_before_any_fit(estimator, message):
         ("value", "no", "no"),
         ("value=True", "no", False),
         ("value: str", "007", "007"),
+        ("value=1.0", "'1.5'", 1.5),
+        ("value=1.0", "'007'", "007"),
     ],
 )
 def test_what_a_plugin_receives(parameter, written, received):

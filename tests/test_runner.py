@@ -21,7 +21,7 @@ from advreg_cli.config.kinds import data_models, estimators
 from advreg_cli.config.validation import keys_of
 from advreg_cli.fingerprint import code_only
 from advreg_cli.process_pool import LocalPool
-from advreg_cli.runner import execute, plan, worker
+from advreg_cli.runner import batches, execute, plan, worker
 from advreg_cli.runner.plan import Plan
 from advreg_cli.runner.run import Run
 
@@ -67,6 +67,17 @@ def test_batches_that_run_out_of_time_lose_nothing(monkeypatch):
     expected = advreg_cli.run(config, out="whole", jobs=1)
     monkeypatch.setattr(worker, "SLICE_SECONDS", 0)
     assert_same_table(advreg_cli.run(config, jobs=1), expected)
+
+
+def test_batches_follow_the_time_that_tasks_really_take():
+    config = {"realizations": 2000, "data": {"model": "isotropic", "n": 9, "m": 3}}
+    queue = batches.TaskQueue(Run([load_experiment(config)], Path()).tasks, workers=2)
+    sizes = []
+    for batch in queue:  # Each fit takes 10 ms, a hundred times the estimate, and a batch stops after 1 s.
+        records = [(task.jobs[0].number, task.realization, b"", "") for task in batch[:100]]
+        queue.take_back(worker.Outcome(records, 0.01 * len(records), len(records) == len(batch)))
+        sizes.append(len(records))
+    assert sum(sizes) == 2001 and np.median(sizes) == pytest.approx(batches.BATCH_SECONDS / 0.01, abs=2)
 
 
 def test_scaling_equals_fitting_the_scaled_inputs():

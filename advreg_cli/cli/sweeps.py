@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MOST_FAILURES_SHOWN = 20
 MOST_VALUES_SHOWN = 8
+MANY_CONFIGS = 4
 
 
 def run(
@@ -54,6 +55,13 @@ def run(
     A config describes the data, the estimators and the attack. Finished fits are cached, so an interrupted run goes
     on where it stopped. If DIR already has a different table of the same name, that one is kept as NAME-kept1.
     """
+    from ..process_pool import warm_up
+    from ..runner.cache import FILE_NAME as CACHE_FILE
+
+    # Many configs, none of them cached, are sure to need the workers, which can get ready on the idle cores.
+    is_long = len(configs) >= MANY_CONFIGS and not (dry_run or scheduler) and (force or not (out / CACHE_FILE).exists())
+    if is_long:
+        warm_up(jobs, "advreg_cli.runner.worker")
     from ..config.experiment import load_experiment
     from ..runner.run import Run
 
@@ -70,6 +78,8 @@ def run(
 
     folders, any_failed = [], False
     for stored in work.finish(jobs, scheduler):
+        if is_long and plot and not folders:
+            warm_up(jobs, "advreg_cli.plotting.draw")
         _announce(stored)
         folders.append(stored.results.folder)
         any_failed |= bool(stored.results.meta["failures"])

@@ -17,6 +17,7 @@ MOST_BYTES = 1_000_000
 MOST_VALUES = 200_000
 MOST_LEVELS = 20
 NULL_SPELLINGS = ("", "~", "null", "Null", "NULL")
+NO_BREAK_SPACE = "\xa0"
 STANDARD_TAG = "tag:yaml.org,2002:"
 # A tag that says more than these, such as !include, asks for something that advreg would not do.
 HARMLESS_TAGS = {f"{STANDARD_TAG}{kind}" for kind in ("str", "int", "float", "bool", "null", "seq", "map")}
@@ -122,10 +123,24 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: bytes, source: str) -> Inpu
     indentation = written.removesuffix(written.lstrip())
     if b"\t" in indentation:
         return InputError(f"{place}: a tab is used as indentation.", "Indent with spaces.")
+    if written.startswith(b"```"):
+        return InputError(f"{place}: this line is the fence of a Markdown code block.", "Remove it.")
+    # The parser stumbles a line after a key whose colon is not followed by a real space.
+    for number, nearby in list(enumerate(text.splitlines(), 1))[max(line - 1, 0) : line + 1]:
+        if NO_BREAK_SPACE.encode() in nearby:
+            return _no_break_space_error(source, number)
     problem = " ".join(filter(None, [error.problem, error.context]))
     return InputError(
         f"{place}: this is not valid YAML: {problem}.",
         "Check the indentation and the brackets, and put text that holds ': ' in quotes.",
+    )
+
+
+def _no_break_space_error(source: str, line: int) -> InputError:
+    """Text that is copied from a web page often has them, and they cannot be seen."""
+    return InputError(
+        f"{source}, line {line}: there is a no-break space, which YAML does not count as a space.",
+        "Type the spaces of that line again.",
     )
 
 
@@ -158,6 +173,8 @@ class _Expansion:
             key, line = key_node.value, key_node.start_mark.line + 1
             if not isinstance(key, str):
                 raise InputError(f"{self.document.source}, line {line}: a key must be a plain word.")
+            if key.startswith(NO_BREAK_SPACE):
+                raise _no_break_space_error(self.document.source, line)
             self.document.lines[(*path, key)] = line
             if key in first_lines:
                 problem = f"this key is already given on line {first_lines[key]}"

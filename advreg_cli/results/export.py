@@ -12,6 +12,7 @@ ROWS_AT_A_TIME = 20_000
 
 
 def export_csv(results: Results, file: IO[str]) -> None:
+    """Write a header and all rows. Numbers read back exactly, and a spreadsheet takes no text for a formula."""
     write_csv(file, results, ())
     for start in range(0, results.row_count, ROWS_AT_A_TIME):
         cells = [_cells(column[start : start + ROWS_AT_A_TIME]) for column in results.values()]

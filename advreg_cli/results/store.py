@@ -1,5 +1,7 @@
 """results.npz: one array for each column, and `meta`, a JSON text."""
 
+from __future__ import annotations
+
 import json
 import re
 import zipfile
@@ -27,7 +29,26 @@ class NewerFormatError(InputError):
 
 
 class Results(dict[str, Column]):
-    """The tidy table, as column name → array. `meta` has the resolved config and the versions."""
+    """A table of results: a dict from column names to arrays of one length, so `pandas.DataFrame(results)` works.
+
+    Parameters
+    ----------
+    columns : dict
+        An array for each column.
+    meta : dict
+        The config with its ranges and defaults spelled out, the versions of the libraries, failures and notes.
+    folder : Path
+        Where it is stored.
+
+    Attributes
+    ----------
+    name : str
+        The name of its folder, by which commands know it.
+    origin : Origin
+        The config as its author wrote it, and the overrides.
+    command : str
+        The command that makes it again.
+    """
 
     def __init__(self, columns: dict[str, Column], meta: dict[str, Any], folder: Path) -> None:
         super().__init__(columns)
@@ -79,6 +100,7 @@ def write_results(results: Results, file: IO[bytes]) -> None:
 
 
 def load_results(folder: Path) -> Results:
+    """Read the results in a folder, of any format up to the present one. A damaged file is refused by name."""
     path = folder / FILE_NAME
     with path.open("rb") as file:
         try:
