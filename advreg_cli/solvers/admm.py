@@ -8,17 +8,16 @@ import numpy as np
 
 from ..array_types import Vector
 from . import linalg
-from .problem import Guess, Problem
+from .problem import Guess, Problem, Quality
 
 # The steps σ and τ are best near the ratios of θ to Aᵀu and of r to u. For a column of unit length, the first grows
 # like 1/share as the strength falls to a share of the one that gives β̂ = 0. A factor of 3 either way costs little.
 COLUMN_STEP = 0.3
 ROW_STEP = 0.7
-LASSO_STEP = 0.3
 # A free coefficient's step, beside that of the others.
 FREE_STEP = 1e6
 # The usual over-relaxation.
-RELAXATION = 1.7
+RELAXATION = 1.8
 # The proximal map needs t. A Newton step from the last t is enough, unless it changes t by more than this share.
 SIZE_ACCURACY = 0.05
 MAX_SIZE_STEPS = 8
@@ -30,21 +29,23 @@ class Admm:
     def __init__(self, problem: Problem, theta: Vector, dual: Vector, share: float) -> None:
         self.problem = problem
         design, m, loss = problem.design, problem.m, problem.loss
+        self.size, residual = problem.size(theta), problem.residual(theta)
         squares = design.column_gram.diagonal()
-        steps = (COLUMN_STEP if loss.radii_squared else LASSO_STEP) / share / np.where(squares > 0, squares, 1.0)
-        steps[m:] = FREE_STEP
+        step, threshold = COLUMN_STEP / share, loss.threshold(residual, self.size)
+        steps = step / np.where(squares > 0, squares, 1.0)
+        steps[m:] = FREE_STEP * step
         self.ridge = (ROW_STEP if loss.radii_squared else 1.0) / steps
         self.factor = linalg.cholesky(design.column_gram.T, self.ridge)
         steps[m:] = 0.0  # A free coefficient is not thresholded.
         self.column_steps = steps
 
-        self.size, residual = problem.size(theta), problem.residual(theta)
-        threshold = loss.threshold(residual, self.size)
-        if not self.size:  # At β = 0, u = y is far too large.
-            dual = share * dual
-        self.state = theta + steps * design.transposed_times(dual).clip(-threshold, threshold)
+        # The given u belongs to another problem, so it is scaled to this one's threshold.
+        correlations = design.transposed_times(dual)
+        on_support = np.abs(correlations[:m][theta[:m] != 0])
+        scale = threshold / on_support.mean() if len(on_support) else share
+        self.state = theta + steps * (scale * correlations).clip(-threshold, threshold)
         if loss.radii_squared:
-            self.state = np.concatenate((self.state, residual + ROW_STEP * dual))
+            self.state = np.concatenate((self.state, residual + ROW_STEP * min(scale, 1.0) * dual))
 
     def run(self, steps: int) -> Guess:
         """The guess after this many more steps."""
@@ -59,7 +60,7 @@ class Admm:
             projected = linalg.solve(self.factor, problem.target_products + self.ridge * (2 * theta - state))
             state += RELAXATION * (projected - theta)
         dual = problem.residual(projected)
-        return Guess(projected, dual, dual, np.sign(dual), np.sign(theta[: problem.m]), "ADMM")
+        return Guess(projected, dual, dual, np.sign(dual), np.sign(theta[: problem.m]), "ADMM", Quality.FAIR)
 
     def _run_with_attack(self, steps: int) -> Guess:
         problem, state = self.problem, self.state
@@ -95,7 +96,8 @@ class Admm:
             projected[k:] = problem.residual(projected[:k])
             state += RELAXATION * (projected - values)
         signs = np.sign(values)
-        return Guess(projected[:k], projected[k:], pushes[k:] / ROW_STEP, signs[k:], signs[: problem.m], "ADMM")
+        dual = pushes[k:] / ROW_STEP
+        return Guess(projected[:k], projected[k:], dual, signs[k:], signs[: problem.m], "ADMM", Quality.FAIR)
 
 
 def _soft_threshold(values: Vector, sizes: Vector, levels: Vector) -> Vector:

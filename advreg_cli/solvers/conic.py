@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .problem import Guess, Problem
+from .problem import Guess, Problem, Quality
 
 # A multiplier within this share of its limit is taken to be at it.
 TIGHT = 1e-4
@@ -41,4 +41,4 @@ def solve_with_cvxpy(problem: Problem) -> Guess | None:
     correlations = np.abs(dual @ A[:, :m])
     sizes = correlations if loss.q == 1 else np.abs(found[:m])
     column_signs = np.sign(found[:m]) * (sizes > (1 - TIGHT) * sizes.max())
-    return Guess(found, problem.residual(found), dual, row_signs, column_signs, "cvxpy", close=True, converged=True)
+    return Guess(found, problem.residual(found), dual, row_signs, column_signs, "cvxpy", Quality.CONVERGED)

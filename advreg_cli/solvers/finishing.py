@@ -6,17 +6,22 @@ import numpy as np
 
 from ..array_types import Vector
 from ..attacks import steepest_direction
+from . import linalg
 from .active_set import active_set
 from .data import Point
 from .norm_models import gradient_signs
-from .problem import Guess, Problem
+from .problem import Guess, Problem, Quality
 from .signed_point import SignedPoint
 from .smoothing import smoothing
 
-# Smoothing is for at least this many rows for each unknown.
-TALL = 4
+# Smoothing beats ADMM and the active set from this many rows for each column.
+TALL = 15
+# With no ADMM to go before it, as for q > 1, it does so from this many.
+SOMEWHAT_TALL = 4
 # The active set alone is enough while the attack's shift is below this multiple of the mean absolute residual.
-WEAK_ATTACK = 0.5
+WEAK_ATTACK = 0.4
+# Above this share of the strength that gives β̂ = 0, a fit is nearer to zero than to least squares.
+NEAR_ZERO = 0.5
 # A residual below this share of the attack's shift is rounding.
 ZERO_RESIDUAL = 1e-7
 # Up to this many rows or columns, any Gram matrix is cheap, so the shape need not decide.
@@ -27,10 +32,22 @@ def warm_guess(problem: Problem, theta: Vector, dual: Vector) -> Guess:
     """The fit at another strength, or on other columns, as it is."""
     residual = problem.residual(theta)
     row_signs = np.sign(residual) * (np.abs(residual) > ZERO_RESIDUAL * problem.size(theta) * problem.loss.radii)
-    return Guess(theta, residual, dual, row_signs, gradient_signs(theta[: problem.m], problem.loss.q), "warm start")
+    column_signs = gradient_signs(theta[: problem.m], problem.loss.q)
+    return Guess(theta, residual, dual, row_signs, column_signs, "warm start", Quality.WARM)
 
 
-def ray_guess(problem: Problem) -> Guess:
+def cold_guess(problem: Problem, share: float) -> Guess:
+    """A start for Newton's method on a tall matrix, at this share of the strength that gives β̂ = 0."""
+    if share > NEAR_ZERO:
+        return _ray_guess(problem)
+    # The objective holds the term ½‖d‖²t², which makes ‖d‖² a natural ridge penalty.
+    factor = linalg.cholesky(problem.design.column_gram.T, problem.loss.radii_squared)
+    theta = linalg.solve(factor, problem.target_products)
+    guess = warm_guess(problem, theta, problem.y)
+    return guess._replace(dual=guess.residual)
+
+
+def _ray_guess(problem: Problem) -> Guess:
     """The best point on the ray along which β̂ leaves zero, if no residual changes its sign."""
     y, m, loss = problem.y, problem.m, problem.loss
     direction = np.zeros(problem.design.m)
@@ -39,7 +56,9 @@ def ray_guess(problem: Problem) -> Guess:
     gains = signs * fitted - loss.radii
     length = float((np.abs(y) @ gains - loss.penalty) / (gains @ gains))
     dual = y - length * signs * gains
-    return Guess(length * direction, y - length * fitted, dual, signs, np.sign(direction[:m]), "closed form")
+    return Guess(
+        length * direction, y - length * fitted, dual, signs, np.sign(direction[:m]), "closed form", Quality.WARM
+    )
 
 
 def newton_is_cheap(q: float, n: int, m: int) -> bool:
@@ -47,24 +66,20 @@ def newton_is_cheap(q: float, n: int, m: int) -> bool:
     return q == 1 or m <= max(n, SMALL_SIDE)
 
 
+def is_tall(n: int, m: int, q: float = 1) -> bool:
+    return n >= (TALL if q == 1 else SOMEWHAT_TALL) * m
+
+
 def finish(problem: Problem, guess: Guess) -> Iterator[Point]:
     """Proposals from Newton's method. If the guess is itself nearly optimal, it comes last."""
-    n, loss = problem.design.n, problem.loss
-    if newton_is_cheap(loss.q, n, problem.m):
+    n, m, q = problem.design.n, problem.m, problem.loss.q
+    if newton_is_cheap(q, n, m):
         point = SignedPoint(problem, guess)
-        if loss.radii_squared and not guess.close and n >= TALL * point.unknowns() > 0 and point.size() > 0:
-            if _attack_is_weak(point, guess):
+        if problem.loss.radii_squared and guess.quality < Quality.CLOSE and is_tall(n, m, q) and point.size() > 0:
+            if point.size() * point.loss.radii_squared < WEAK_ATTACK * (point.radii @ np.abs(point.residual)):
                 yield from active_set(point.copy())
             yield from smoothing(point)
         else:
             yield from active_set(point)
-    if guess.converged:
-        theta = guess.theta.copy()
-        if loss.q == 1:  # An interior point has no exact zeros, so it is rounded.
-            theta[: problem.m] *= guess.column_signs != 0
-        yield problem.point(theta, guess.dual, guess.method)
-
-
-def _attack_is_weak(point: SignedPoint, guess: Guess) -> bool:
-    weak = WEAK_ATTACK * (3 if guess.method == "ADMM" else 1)
-    return bool(point.size() * point.loss.radii_squared < weak * (point.radii @ np.abs(point.residual)))
+    if guess.quality == Quality.CONVERGED:
+        yield problem.rounded_point(guess)

@@ -14,7 +14,7 @@ from ..array_types import Matrix, Vector
 from .certificate import tolerance_for
 from .newton_system import NewtonSystem
 from .norm_blocks import linearise
-from .problem import Guess, Problem
+from .problem import Guess, Problem, Quality
 
 MAX_STEPS = 100
 # The estimated gap at which the signs are first worth a try, and the factor by which it must fall before the next.
@@ -46,10 +46,8 @@ def interior_guesses(problem: Problem) -> Iterator[Guess]:
         stays = growth[:2] > growth[2:]
         signs = np.sign(values) * (stays[0] != stays[1])
         theta, dual = problem.with_free(values[n:], values[:n]), (slack_minus[:n] - slack_plus[:n]) / 2
-        residual = problem.residual(theta)
-        yield Guess(
-            theta, residual, dual, signs[:n], signs[n:], "interior point", close=True, converged=gap <= tolerance
-        )
+        quality = Quality.CONVERGED if gap <= tolerance else Quality.CLOSE
+        yield Guess(theta, problem.residual(theta), dual, signs[:n], signs[n:], "interior point", quality)
 
 
 def _iterates(problem: Problem) -> Iterator[tuple[Matrix, Matrix, float]]:

@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .certificate import first_certified, tolerance_for
+from .certificate import TOLERANCE, first_certified, tolerance_for
 from .conic import solve_with_cvxpy
 from .data import Data, Point
-from .finishing import SMALL_SIDE, finish, newton_is_cheap, ray_guess, warm_guess
+from .finishing import SMALL_SIDE, cold_guess, finish, newton_is_cheap, warm_guess
 from .fit import Fit
 from .interior_point import interior_guesses
 from .kernel_newton import kernel_newton
 from .problem import Loss, Problem
 from .working_set import WorkingSets
 
+FEW_ROWS = 8
 # cvxpy takes minutes on a matrix with more entries.
 CVXPY_ENTRIES = 1_000_000
 # The factor between the strengths from which a tiny one is approached.
@@ -47,11 +48,12 @@ def _zero(task: Task) -> Iterator[Point]:
 
 
 def _start_interpolates(task: Task) -> bool:
-    """At a fit that interpolates, the multipliers are those of the attack alone, and nothing to do with r."""
-    if task.start is None or not task.loss.radii_squared:
+    """Judged by the first few rows, which costs next to nothing."""
+    if task.start is None:
         return False
-    data = task.data
-    return np.count_nonzero(task.start.coef) + data.basis.shape[1] >= data.n
+    data, rows = task.data, np.arange(min(task.data.n, FEW_ROWS))
+    residual = data.y[rows] - data.design.rows(rows) @ task.start.coef
+    return bool(residual @ residual <= TOLERANCE**2 * (data.y[rows] @ data.y[rows]))
 
 
 def _same_fit(task: Task) -> Iterator[Point]:
@@ -73,7 +75,7 @@ def _newton(task: Task) -> Iterator[Point]:
     if start is not None:
         yield from finish(problem, warm_guess(problem, np.concatenate((start.coef, start.free)), start.dual))
     if task.data.n > 2 * task.data.m or task.share > 0.97:
-        yield from finish(problem, ray_guess(problem))
+        yield from finish(problem, cold_guess(problem, task.share))
 
 
 def _interior_point(task: Task) -> Iterator[Point]:

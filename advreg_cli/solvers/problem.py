@@ -11,6 +11,7 @@ The KKT conditions use the multipliers u, the row losses a = |r| + d·t, and the
 """
 
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,11 +23,18 @@ from .data import Point
 from .design import Design
 
 
-class Guess(NamedTuple):
-    """θ, its residual and u, with the likely signs of the residuals and of the norm's gradient at the optimum.
+class Quality(IntEnum):
+    """How good a guess is likely to be."""
 
-    A `close` guess has nearly all signs right. A `converged` one may be good enough as it is.
-    """
+    WARM = 0  # the exact fit of a nearby problem
+    ROUGH = 1  # it tells which columns matter
+    FAIR = 2  # most signs are right
+    CLOSE = 3  # nearly all signs are right
+    CONVERGED = 4  # it may be good enough as it is
+
+
+class Guess(NamedTuple):
+    """θ, its residual and u, with the likely signs of the residuals and of the norm's gradient at the optimum."""
 
     theta: Vector
     residual: Vector
@@ -34,8 +42,7 @@ class Guess(NamedTuple):
     row_signs: Vector
     column_signs: Vector
     method: str
-    close: bool = False
-    converged: bool = False
+    quality: Quality
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,10 @@ class Loss:
     def radii_squared(self) -> float:
         """‖d‖²."""
         return float(self.radii @ self.radii)
+
+    def scaled(self, factor: float) -> "Loss":
+        """The loss at a multiple of the strength."""
+        return Loss(factor * self.radii, factor * self.penalty, self.p)
 
     def threshold(self, residual: Vector, size: float) -> float:
         """B, at a point with this residual and ‖β‖_q."""
@@ -85,3 +96,8 @@ class Problem:
 
     def point(self, theta: Vector, dual: Vector, method: str) -> Point:
         return Point(theta[: self.m], theta[self.m :], dual, method)
+
+    def rounded_point(self, guess: Guess) -> Point:
+        """The guess as a proposal. For q = 1, the coefficients without a sign become exact zeros."""
+        point = self.point(guess.theta, guess.dual, guess.method)
+        return point._replace(coef=np.where(guess.column_signs, point.coef, 0.0)) if self.loss.q == 1 else point

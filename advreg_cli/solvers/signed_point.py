@@ -25,6 +25,9 @@ STIFF = 1e-12
 # With more zero rows than unknowns the springs enter the Hessian itself, so they must be softer, and are reset.
 STIFF_IN_HESSIAN = 1e-6
 SPRING_RESETS = 2
+# Setting rows aside pays for a matrix with this many entries, if at most this share of the rows is left.
+WORTH_SCREENING = 200_000
+WATCHED_SHARE = 0.25
 
 
 class SignedPoint:
@@ -43,6 +46,7 @@ class SignedPoint:
         self.theta = np.concatenate((self.norm.snap(guess.theta[: self.m]), guess.theta[self.m :]))
         self.watched: Indices | None = None
         self.design, self.radii = problem.design, problem.loss.radii
+        self.may_screen = self.design.n * self.design.m >= WORTH_SCREENING and WATCHED_SHARE * self.design.n > self.m
         self.pending = self.theta - guess.theta  # the part of θ that `residual` does not yet reflect
         self.residual = guess.residual
         self.residual_products = problem.target_products - self.gram @ self.theta
@@ -74,9 +78,12 @@ class SignedPoint:
         twin.norm = copy.copy(self.norm)
         return twin
 
-    def watch(self, rows: Indices) -> None:
-        """Takes the signs of all other rows for granted."""
-        self.watched, self._all_signs = rows, self.row_signs
+    def watch_within(self, distance: float) -> None:
+        """Takes the signs of the rows with |r| > distance·d for granted, if they are most. This is done only once."""
+        rows = ((np.abs(self.residual) <= distance * self.radii) | (self.row_signs == 0)).nonzero()[0]
+        if len(rows) > WATCHED_SHARE * self.design.n:
+            return
+        self.watched, self._all_signs, self.may_screen = rows, self.row_signs, False
         self.design, self.radii = Design(self.design.rows(rows)), self.radii[rows]
         self.residual, self.row_signs, self.multipliers = (
             self.residual[rows],
@@ -110,7 +117,8 @@ class SignedPoint:
         self.signed_sum -= float(self.sign_products @ change)
 
     def update_residual(self) -> None:
-        self.residual, self.pending = self.residual - self.design.times(self.pending), np.zeros(len(self.theta))
+        if self.pending.any():
+            self.residual, self.pending = self.residual - self.design.times(self.pending), np.zeros(len(self.theta))
 
     def set_row_signs(self, signs: Vector) -> int:
         """Counts the signs that changed. The residual must be up to date."""

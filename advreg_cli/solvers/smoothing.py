@@ -23,13 +23,15 @@ COLUMN_SOLVES = 6
 # The first softness lies in this range. Above it the band adds little curvature, and the last is as good as none.
 FIRST_SOFTNESS = 1e-6, 1.0
 LAST_SOFTNESS = 1e-10
-# The softness falls by this factor after a step that changed the signs of at most this share of the band's rows.
+# The softness falls by this factor once the steps have settled: one went this far, and changed the signs of at most
+# this share of the band's rows.
 FALL = 5
+SETTLED_LENGTH = 0.5
 SETTLED = 0.3
-# Once the steps have settled on this many entries, only the rows within this multiple of the band are watched.
-WORTH_SCREENING = 100_000
+# On a large matrix, once the steps have settled, only the rows within this multiple of the band are watched.
 WATCHED_BANDS = 2
-HAND = 0.6
+# The active set takes over when the band holds no more rows than this share of the unknowns.
+HANDOVER_SHARE = 0.6
 
 
 def smoothing(point: SignedPoint) -> Iterator[Point]:
@@ -38,11 +40,9 @@ def smoothing(point: SignedPoint) -> Iterator[Point]:
 
 
 def _steps(point: SignedPoint) -> Iterator[Point]:
-    if point.pending.any():
-        point.update_residual()
-    softness = _first_softness(point)
+    point.update_residual()
+    softness, last_band = _first_softness(point), 0
     point.set_row_signs(_signs(point, softness))
-    may_screen = point.design.n * point.design.m >= WORTH_SCREENING
     for _ in range(MAX_STEPS):
         before = point.copy()
         _solve(point, softness)
@@ -50,23 +50,20 @@ def _steps(point: SignedPoint) -> Iterator[Point]:
             return
         if length < 1:
             _shorten(before, point, length)
-        changes = point.set_row_signs(_signs(point, softness))
-        if changes > SETTLED * len(point.zero_rows) or length < 0.5:
+        changes, band = point.set_row_signs(_signs(point, softness)), len(point.zero_rows)
+        if changes > SETTLED * band or length < SETTLED_LENGTH:
             continue
-        if len(point.zero_rows) <= HAND * point.unknowns() or (
-            changes == 0 and (softness < FIRST_SOFTNESS[0] or len(point.zero_rows) <= point.unknowns())
-        ):
+        # A band that no longer shrinks holds only zero rows, however many they are.
+        if band <= HANDOVER_SHARE * point.unknowns() or (changes == 0 and band >= last_band > 0):
             yield from active_set(point.copy())
             if point.watch_all():
                 continue
         if softness < LAST_SOFTNESS:
             return
-        if may_screen:
-            may_screen, near = False, (_signs(point, WATCHED_BANDS * softness) == 0).nonzero()[0]
-            if point.unknowns() < len(near) < point.design.n / 2:
-                point.watch(near)
+        if point.may_screen:
+            point.watch_within(WATCHED_BANDS * softness * point.size())
         # A step with the old band's rows carries them most of the way into the new band.
-        softness /= FALL if changes else FALL**2
+        softness, last_band = softness / FALL, band
         _solve(point, softness)
         point.set_row_signs(_signs(point, softness))
 
