@@ -20,7 +20,7 @@ from advreg_cli.results.curves import Rows
 from advreg_cli.results.store import Results
 from advreg_cli.runner.run import Run
 
-QUICK = ["fig4", "tradeoff1"]
+QUICK = ["fig4", "tradeoff1", "power-law"]
 # The stored columns behind the derived quantities that claims start from.
 STORED_COLUMNS = {
     "predicted_frontier_margin": "predicted_adv_risk",
