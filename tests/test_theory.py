@@ -14,6 +14,7 @@ from scipy import linalg, optimize
 
 from advreg_cli import theory
 from advreg_cli.theory import printed
+from advreg_cli.theory.bases import FeatureBasis
 from advreg_cli.theory.chain import chain_spectrum
 from advreg_cli.theory.normal import median_of_largest, sphere_norm, tail_moments
 from advreg_cli.theory.relu_features import moments
@@ -167,7 +168,7 @@ def summary(limit):
 )
 def test_the_two_sparse_theories_agree_where_both_apply(m, predict):
     """Isotropic features with a normal β are independent, and are in a random basis too."""
-    independent = theory.Population([(1, m, 2)], 0.5, theory.FeatureBasis(), random_beta=True)
+    independent = theory.Population([(1, m, 2)], 0.5, FeatureBasis(), random_beta=True)
     first, second = summary(predict(independent, n=200)), summary(predict(theory.isotropic(m, 2, 0.5), n=200))
     # Without a threshold, the second takes the norms of a vector on the sphere, which differ by O(1/m).
     assert first == pytest.approx(second, rel=1e-5 if first[-2] < m else 1 / m, abs=1e-9)
@@ -211,7 +212,7 @@ def test_structured_populations_agree_with_their_dense_covariance():
 
 def test_merging_similar_features_hardly_changes_a_limit():
     i = np.arange(1.0, 6001)
-    exact = theory.Population(np.column_stack([1 / i, np.ones(6000), i**-2 / (i**-2).sum()]), 1, theory.FeatureBasis())
+    exact = theory.Population(np.column_stack([1 / i, np.ones(6000), i**-2 / (i**-2).sum()]), 1, FeatureBasis())
     merged = theory.gaussian(1 / i, beta=1 / i)
     assert len(merged.counts) < 1500
     for predict in (partial(theory.ridge, penalty=0.01), partial(theory.lasso, penalty=0.005)):

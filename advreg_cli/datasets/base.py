@@ -94,10 +94,11 @@ class DataModel(Component):
 
     def population(self) -> Population:
         """The model as the theory sees it. Raises NoTheory if there is none."""
-        # A plug-in's arguments cannot be hashed.
-        return self.build_population() if self.is_external else _cached_population(self)
+        # A plug-in's arguments cannot be hashed, and it keeps its own answers.
+        return self.build_population() if self.is_external else _recent_population(self)
 
     def build_population(self) -> Population:
+        """What a model with a theory overrides, so that `population` can keep the answer."""
         raise NoTheory(f"there is no theory for {self.label} data")
 
     def idle_keys(self) -> dict[str, str]:
@@ -126,6 +127,6 @@ class DataModel(Component):
 
 
 @lru_cache(maxsize=4)
-def _cached_population(model: DataModel) -> Population:
+def _recent_population(model: DataModel) -> Population:
     """The estimators of a data point ask for its population one after the other."""
     return model.build_population()

@@ -1,11 +1,13 @@
 """Random rotations of the features."""
 
+from collections.abc import Callable
+
 import numpy as np
 import scipy
 
 from ..array_types import Matrix, Vector
 
-# Up to this size a uniformly random rotation costs no more than a draw. Below it, cosine transforms mix too little.
+# Up to this size a uniformly random rotation costs no more than a draw. Below it, Fourier transforms mix too little.
 MOST_FOR_UNIFORM = 64
 
 
@@ -21,15 +23,15 @@ class RandomRotation:
     """An exactly orthogonal map of m features, whose entries look like independent normal values.
 
     A uniformly random one takes m² numbers. This one shuffles the features, and then twice flips their signs at random
-    and takes their cosine transform, at O(m log m) a row. The transform is slow at lengths with large prime factors, so
-    the first covers the longest fast length from the left, and the second from the right.
+    and takes their Fourier transform, at O(m log m) a row. The transform is slow at lengths with large prime factors,
+    so the first covers the longest fast length from the left, and the second from the right.
     """
 
     def __init__(self, m: int, rng: np.random.Generator) -> None:
         self.order = rng.permutation(m)
         self._first_signs, self._signs = rng.choice([-1.0, 1.0], (2, m))
         self._uniform = random_orthonormal(m, m, rng) if m <= MOST_FOR_UNIFORM else None
-        self._length = scipy.fft.prev_fast_len(m)
+        self._length = 2 * scipy.fft.prev_fast_len(max(m // 2, 1))
 
     def turn(self, vector: Vector) -> Vector:
         return self.turn_shuffled(self._first_signs * vector[self.order])
@@ -38,10 +40,9 @@ class RandomRotation:
         """Turn rows whose columns have been shuffled and flipped once. The argument may be overwritten."""
         if self._uniform is not None:
             return rows @ self._uniform
-        left, right = rows[..., : self._length], rows[..., -self._length :]
-        left[...] = scipy.fft.dct(left, norm="ortho", overwrite_x=True)
+        _transform(rows[..., : self._length], np.fft.fft)
         rows *= self._signs
-        right[...] = scipy.fft.dct(right, norm="ortho", overwrite_x=True)
+        _transform(rows[..., -self._length :], np.fft.fft)
         return rows
 
     def turn_back(self, vector: Vector) -> Vector:
@@ -50,9 +51,15 @@ class RandomRotation:
             shuffled = self._uniform @ vector
         else:
             shuffled = vector.copy()
-            shuffled[-self._length :] = scipy.fft.idct(shuffled[-self._length :], norm="ortho")
+            _transform(shuffled[-self._length :], np.fft.ifft)
             shuffled *= self._signs
-            shuffled[: self._length] = scipy.fft.idct(shuffled[: self._length], norm="ortho")
+            _transform(shuffled[: self._length], np.fft.ifft)
         original = np.empty_like(shuffled)
         original[self.order] = self._first_signs * shuffled
         return original
+
+
+def _transform(rows: Matrix, fourier: Callable[..., object]) -> None:
+    """Transform in place. Read as pairs of real and imaginary parts, a unitary map is an orthogonal one."""
+    pairs = rows.view(complex)
+    fourier(pairs, norm="ortho", out=pairs)

@@ -1,4 +1,4 @@
-"""Large-size limits and bounds, as pure functions of numbers.
+"""Predictions of what an estimator does on Gaussian data, without drawing any.
 
 Describe the data with a `Population`, then ask for an estimator's `Limit`:
 
@@ -6,11 +6,11 @@ Describe the data with a `Population`, then ask for an estimator's `Limit`:
     >>> round(limit.risk, 6)
     3.0
 
-A setting outside a formula's domain raises `NoTheory` with the reason.
+Where a formula does not hold, it raises `NoTheory` with the reason. docs/theory.md has the formulas and their symbols.
 """
 
 from ..errors import NoTheory
-from .bases import FeatureBasis, RandomBasis
+from .bases import RandomBasis
 from .bounds import adversarial_bounds, norm_bounds
 from .finite_size import finite_sample_mean, finite_sample_quantile, projection_norms
 from .fixed_fits import equal_weights
@@ -24,7 +24,6 @@ from .population import Population
 from .training import adversarial, interpolation_radius, peak_ratio, zero_radius
 
 __all__ = [
-    "FeatureBasis",
     "Limit",
     "NoTheory",
     "Population",

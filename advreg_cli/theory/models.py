@@ -97,7 +97,7 @@ def gaussian(
     if entries is None:
         return Population(levels, sigma2, FeatureBasis(), random_beta=True, mean_feature=of_mean)
     of_mean = of_mean._replace(covariance=float(variances @ entries) / m, mean_beta=float(entries.mean()))
-    return Population(levels, sigma2, FeatureBasis(), nonzeros=np.count_nonzero(entries), mean_feature=of_mean)
+    return Population(levels, sigma2, FeatureBasis(), nonzeros=int(np.count_nonzero(entries)), mean_feature=of_mean)
 
 
 def equicorrelated(
@@ -147,7 +147,7 @@ def equicorrelated(
     mean = float(counts @ entries) / m
     parts = np.column_stack([np.full(len(entries), mean), entries - mean])
     return Population(
-        [(common, 1, m * mean**2), (1 - rho, m - 1, counts @ (entries - mean) ** 2)],
+        [(common, 1, m * mean**2), (1 - rho, m - 1, float(counts @ (entries - mean) ** 2))],
         sigma2,
         KnownBasis(counts, parts, np.broadcast_to([1 / m, 1 - 1 / m], parts.shape)),
         nonzeros=float(counts @ (entries != 0)),
@@ -188,7 +188,7 @@ def ar1(m: int, r2: float = 1, sigma2: float = 1, rho: float = 0.5, beta: ArrayL
     if entries is None:
         return Population(levels, sigma2, ChainBasis(rho, None), random_beta=True, mean_feature=of_mean)
     of_mean = of_mean._replace(covariance=float(row_means @ entries), mean_beta=float(entries.mean()))
-    nonzeros = np.count_nonzero(entries)
+    nonzeros = int(np.count_nonzero(entries))
     return Population(levels, sigma2, ChainBasis(rho, entries), nonzeros=nonzeros, mean_feature=of_mean)
 
 
@@ -221,7 +221,7 @@ def from_covariance(covariance: ArrayLike, beta: ArrayLike, sigma2: float) -> Po
         np.column_stack([_positive(checked_eigenvalues(eigenvalues)), np.ones(m), projections**2]),
         sigma2,
         KnownBasis(np.ones(m), vectors * projections, vectors**2),
-        nonzeros=np.count_nonzero(entries),
+        nonzeros=int(np.count_nonzero(entries)),
         mean_feature=MeanFeature(float(covariance.mean()), float((covariance @ entries).mean()), float(entries.mean())),
     )
 
@@ -250,6 +250,7 @@ def latent(m: float, r2: float = 1, sigma2: float = 1, d: float = 20) -> Populat
     else:
         spike = m / d
         levels, unexplained = [(1 + spike, d, r2 * spike / (1 + spike) ** 2), (1.0, m - d, 0.0)], r2 / (1 + spike)
+    # That share varies much between draws only while it is small.
     return Population(levels, sigma2 + unexplained, RandomBasis(), random_beta=2 * m < d, mean_feature=mean_feature)
 
 
@@ -267,8 +268,11 @@ def weak_features(m: float) -> Population:
         Its β is the best linear predictor, with every entry 1/(m + 1).
     """
     m = size("m", number_at_least("m", m, 1))
-    entry, levels = 1 / (m + 1), 2 if m > 1 else 1
-    basis = KnownBasis(np.array([m]), np.array([[entry, 0.0][:levels]]), np.array([[1 / m, 1 - 1 / m][:levels]]))
+    entry = 1 / (m + 1)
+    # One feature has no second level, and is its own eigenvector.
+    basis = (
+        KnownBasis(np.array([m]), np.array([[entry, 0.0]]), np.array([[1 / m, 1 - 1 / m]])) if m > 1 else FeatureBasis()
+    )
     mean_feature = MeanFeature(1 + 1 / m, 1.0, entry)
     return Population([(m + 1, 1, m * entry**2), (1, m - 1, 0)], entry, basis, mean_feature=mean_feature)
 

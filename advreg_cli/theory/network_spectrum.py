@@ -49,7 +49,8 @@ def random_features(m: int, d: int, r2: float = 1, sigma2: float = 1, *, gaussia
         raise NoTheory(f"random features of fewer than {LEAST_INPUTS} inputs do not behave as Gaussian features")
     levels = _unit_levels(m, d, gaussian) * [1, 1, r2]
     unexplained = max(r2 - float(levels[:, 0] @ levels[:, 2]), 0.0)
-    return Population(levels, sigma2 + unexplained)
+    # A few features see a small share of β, which varies much between draws.
+    return Population(levels, sigma2 + unexplained, random_beta=2 * m < d)
 
 
 @lru_cache(maxsize=64)

@@ -42,9 +42,9 @@ class Population:
         For each eigenvalue of Σ: the eigenvalue, its multiplicity, and the squared length of β in its eigenspace.
     sigma2 : float
         The variance of the noise in y.
-    basis : RandomBasis or FeatureBasis, optional
+    basis : RandomBasis, optional
         How the eigenvectors lie among the features. Without it there is no theory for the sparse estimators, and
-        none for any norm but ℓ2, since a spectrum does not decide them.
+        none for any norm but ℓ2, since a spectrum does not decide them. For independent features, use `gaussian`.
     random_beta : bool, default False
         Whether β is drawn anew with each data set, so that the squared lengths in `levels` are only means.
     nonzeros : float, optional
@@ -79,7 +79,7 @@ class Population:
         if not self.levels or any(b > 0 for _, k, b in rows if k == 0):
             raise InputError("A population needs features, and β cannot lie in a level of multiplicity 0.")
         if basis is not None and not isinstance(basis, Basis):
-            raise InputError(f"basis must be RandomBasis(), FeatureBasis() or None, but it is {basis!r}.")
+            raise InputError(f"basis must be theory.RandomBasis() or None, but it is {basis!r}.")
         self.sigma2 = amount("sigma2", sigma2)
         self.basis, self.random_beta, self.mean_feature = basis, random_beta, mean_feature
 
