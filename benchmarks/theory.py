@@ -1,29 +1,56 @@
-"""Theory curves against fits, and the five trade-off figures against Fig. 9."""
+"""A predicted curve beside the fits that it saves, and each Gaussian model beside a plain draw."""
 
+from collections.abc import Callable
+from functools import partial
 from math import inf
 
 import numpy as np
 
 from advreg_cli import theory, train_adversarial
+from advreg_cli.datasets.ar1 import Ar1
+from advreg_cli.datasets.base import DataModel
+from advreg_cli.datasets.gaussian import Gaussian
+from advreg_cli.datasets.latent import Latent
 
-from .measure import advreg, cost, latent, seconds
+from .measure import row, seconds
+
+POINTS, DRAWS = 30, 10
 
 
-def curve(population: theory.Population, p: float, largest: float) -> list[float]:
-    radii = np.linspace(largest / 200, largest, 200).tolist()
-    return [theory.adversarial(population, 200, p, delta).adv_risk(p, largest / 4) for delta in radii]
+def curve(predict: Callable[[float], theory.Limit], radii: list[float]) -> list[float]:
+    return [predict(delta).risk for delta in radii]
+
+
+def draw_and_gram(model: DataModel | None, n: int, m: int) -> None:
+    rng = np.random.Generator(np.random.SFC64(0))
+    X = rng.standard_normal((n, m)) if model is None else model.draw(rng)(model).design.X
+    np.matmul(X, X.T)
 
 
 def main() -> None:
-    X, y = latent(200, 1000)
-    for name, population, p, delta, largest in (
-        ("isotropic", theory.isotropic(1000), 2, 0.1, 2.5),
-        ("latent", theory.latent(1000, sigma2=0.01), 2, 0.1, 8),
-        ("isotropic", theory.isotropic(1000), inf, 0.01, 0.15),
+    latent, power_law = Latent(n=200, m=1000, sigma2=0.01), Gaussian(n=200, m=1000, spectrum="i^-0.5", beta="i^-1")
+    for what, model, p, largest in (
+        ("ℓ2 training, latent data", latent, 2, 5.0),
+        ("ℓ∞ training, latent data", latent, inf, 0.3),
+        ("ℓ∞ training, a power-law spectrum", power_law, inf, 0.1),
     ):
-        fits = 10 * seconds(train_adversarial, X, y, p=p, delta=delta)
-        cost(
-            f"200 points, {name}, p = {p}; ten such fits at 200 × 1000", seconds(curve, population, p, largest), fits, 1
+        radii = np.geomspace(largest / 30, largest, POINTS).tolist()
+        sample = model.draw(np.random.default_rng(0))(model)
+        row(
+            f"The predicted risk at {POINTS} radii: {what}, 200 × 1000",
+            f"fitting {DRAWS} draws at those radii",
+            seconds(curve, partial(theory.adversarial, model.population(), model.n, p), radii),
+            DRAWS * seconds(train_adversarial, sample.design.X, sample.y, p=p, delta=radii),
         )
-    five = advreg("run", *(f"tradeoff{i}" for i in range(1, 6)), "--jobs", 1)
-    cost("The five trade-off configs; fig9", five.cpu, advreg("run", "fig9", "--jobs", 1).cpu, 1)
+    n, m = 200, 20_011
+    for what, wide in (
+        ("`gaussian`", Gaussian(n=n, m=m, spectrum="i^-0.5")),
+        ("`gaussian` with `rotate`", Gaussian(n=n, m=m, spectrum="i^-0.5", rotate=True)),
+        ("`ar1`", Ar1(n=n, m=m)),
+    ):
+        row(
+            f"A draw of {what} and its Gram matrix, {n} × {m:,}",
+            "the same for numpy's standard normal values",
+            seconds(draw_and_gram, wide, n, m),
+            seconds(draw_and_gram, None, n, m),
+        )

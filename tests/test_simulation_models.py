@@ -2,6 +2,7 @@
 
 import tracemalloc
 from math import inf, sqrt
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
@@ -22,7 +23,8 @@ def draw(name, seed=0, **keys):
 
 
 def run(data, **config):
-    return advreg_cli.run({"realizations": 1, "data": data} | config, jobs=1)
+    with TemporaryDirectory() as out:
+        return advreg_cli.run({"realizations": 1, "data": data} | config, out=out, jobs=1)
 
 
 def assert_exact_risks(sample):
@@ -35,7 +37,7 @@ def assert_exact_risks(sample):
     assert attacked_risk(risk, abs_error, 0.3 * np.abs(fit.coef).sum()) == pytest.approx(sampled, rel=tolerance)
     if sample.truth is not None:  # the best linear predictor leaves errors that no feature is correlated with
         residual = y - X @ sample.truth
-        assert np.abs(residual @ X / np.linalg.norm(X, axis=0)).max() < 4.5 * residual.std()
+        assert np.all(np.abs(residual @ X) <= 4.5 * residual.std() * np.linalg.norm(X, axis=0))
 
 
 @pytest.mark.parametrize(
@@ -138,19 +140,19 @@ def test_fourier_features_approximate_their_kernel():
     np.testing.assert_allclose(features @ features.T, kernel, atol=0.04)
 
 
-def test_nonzeros_implies_a_sparse_beta(folder):
+def test_nonzeros_implies_a_sparse_beta():
     table = run({"model": "isotropic", "n": 20, "m": 30, "nonzeros": [1, 20]})
     assert list(table["beta"]) == ["sparse", "sparse"] and list(table["true_support"]) == [1, 20]
 
 
-def test_a_key_may_be_idle_at_its_default_or_at_some_points(folder):
+def test_a_key_may_be_idle_at_its_default_or_at_some_points():
     plain = run({"model": "isotropic", "n": 20, "m": 30})
     spelled_out = run({"model": "isotropic", "n": 20, "m": 30, "beta": "random", "nonzeros": 1})
     mixed = run({"model": "isotropic", "n": 20, "m": 30, "beta": ["random", "sparse"], "nonzeros": 4})
     assert plain["risk"][0] == spelled_out["risk"][0] == mixed["risk"][0] and mixed["true_support"][1] == 4
 
 
-def test_a_formula_may_use_the_keys_that_otherwise_share_a_draw(folder):
+def test_a_formula_may_use_the_keys_that_otherwise_share_a_draw():
     both = run({"model": "gaussian", "n": 20, "m": 30, "sigma2": [1, 4], "spectrum": "sigma2 / i"})
     alone = run({"model": "gaussian", "n": 20, "m": 30, "sigma2": 4, "spectrum": "4 / i"})
     assert both["risk"][1] == alone["risk"][0]
@@ -176,12 +178,12 @@ def test_a_formula_may_use_the_keys_that_otherwise_share_a_draw(folder):
         ({"model": "gaussian", "m": 1e11, "spectrum": "1e9 - i"}, "cannot be negative"),
     ],
 )
-def test_a_key_that_is_wrong_or_has_no_effect_is_refused(keys, message, folder):
+def test_a_key_that_is_wrong_or_has_no_effect_is_refused(keys, message):
     with pytest.raises(InputError, match=message):
         run({"n": 20, "m": 30} | keys)
 
 
-def test_theory_that_would_list_too_many_features_is_missing_at_once(folder):
+def test_theory_that_would_list_too_many_features_is_missing_at_once():
     table = run({"model": ["gaussian", "ar1"], "n": 1e10, "m": 1e11}, realizations=0)
     assert np.isnan(table["predicted_risk"]).all() and "at most 1,000,000 features" in table.meta["notes"][0]
 
@@ -189,7 +191,7 @@ def test_theory_that_would_list_too_many_features_is_missing_at_once(folder):
 @pytest.mark.parametrize(
     ("d", "m", "delta"), [(3, 100, 0.1), (9, 100, 0.01), (10, 100, 0.6), (50, 4, 0.3), (99, 99, 2)]
 )
-def test_an_attack_on_random_features_is_refused_where_its_risk_would_be_wrong(d, m, delta, folder):
+def test_an_attack_on_random_features_is_refused_where_its_risk_would_be_wrong(d, m, delta):
     with pytest.raises(InputError, match="far above the real one"):
         run({"model": "random-features", "n": 20, "m": m, "d": d}, attack={"p": 2, "delta": delta})
 

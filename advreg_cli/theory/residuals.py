@@ -13,7 +13,6 @@ from ..errors import NoTheory
 from .normal import ROOT_HALF, tail_moments, tail_threshold
 from .validity import Validity
 
-
 # Newton's method doubles the correct digits, so after a step this small the root is exact to rounding.
 LAST_STEP = 1e-7
 MOST_STEPS = 100
