@@ -362,6 +362,17 @@ def test_an_object_uses_the_modules_of_the_notebook_as_they_are_in_memory(notebo
     assert values() == {5}
 
 
+def test_a_module_that_only_the_object_imports_is_read_afresh_and_not_left_behind():
+    def fit(X, y):
+        from late_package import values
+
+        return [values.K]
+
+    for value in 3, 4:
+        write("late_package/values.py", f"K = {value}")
+        assert coefficient(fit) == value and is_cached(fit) and "late_package" not in sys.modules
+
+
 def test_workers_that_outlive_a_run_see_every_change(notebook, monkeypatch):
     def imports_late(X, y):
         import helper
@@ -370,11 +381,14 @@ def test_workers_that_outlive_a_run_see_every_change(notebook, monkeypatch):
 
     class Mine:
         def fit(self, X, y):
-            self.coef_ = [notebook.K]
+            from late_package import values
+
+            self.coef_ = [min(notebook.K, values.K)]
 
     layouts = [kind for kind in IMPORTS if kind != "beside the config"]
     for value in 3, 4:
         notebook.K = value
+        write("late_package/values.py", f"K = {value}")
         monkeypatch.setitem(globals(), "FACTOR", value)
         files = [f"{kind}/{write_layout(kind, value)}" for kind in layouts]
         assert coefficient([*files, scaled, imports_late, notebook.fit, Mine], jobs=2) == value

@@ -10,7 +10,7 @@ from .output import print_json, print_table, say
 
 
 def list_configs() -> None:
-    """List the bundled configs: the figures of the two papers, and examples that go beyond them."""
+    """List the bundled configs: the papers' figures, and examples."""
     from ..config.document import read_document
 
     for heading, configs in ("The papers' figures:", bundled_configs()), ("\nExamples:", example_configs()):
@@ -29,7 +29,7 @@ def show(
 
 
 def schema() -> None:
-    """Print the JSON Schema of configs, with which an editor can complete and check them."""
+    """Print the JSON Schema of configs, for your editor."""
     from ..config.schema import config_schema
 
     print_json(config_schema())

@@ -30,7 +30,7 @@ class Importer:
 
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
-        self._modules: dict[str, ModuleType] = {}
+        self.modules: dict[str, ModuleType] = {}
         # While `collect` runs: sys.path as it found it.
         self._path_at_start: list[str] | None = None
         # dataclasses and pickle look modules up in sys.modules. A prefix keeps these from hiding any other there.
@@ -41,14 +41,18 @@ class Importer:
             import_module=self._import_module, __getattr__=lambda name: getattr(importlib, name)
         )
 
-    def collect(self, name: str) -> ModuleType:
-        """Import a module for the first time, and add to the sources all that it imports, now or later."""
+    def collect(self, name: str, members: Sequence[str] = ()) -> ModuleType:
+        """Import a module for the first time, and add to the sources all that it imports, now or later.
+
+        Those of `members` that are its submodules are imported too.
+        """
         with self._searching():
             PathFinder.invalidate_caches()  # Python's listing of a folder may lack a file that was just made.
             self._path_at_start = list(sys.path)
             try:
                 self.sources.add(name.partition(".")[0])
-                module = self.module(name)
+                module = self._module(name)
+                self._import(name, fromlist=members)
                 self._adopt_added_folders()
             finally:
                 self._path_at_start = None
@@ -65,26 +69,26 @@ class Importer:
     def load(self, name: str) -> ModuleType:
         """Import a module that `collect` has added, perhaps in another process."""
         with self._searching():
-            return self.module(name)
+            return self._module(name)
 
-    def module(self, name: str) -> ModuleType:
-        if name in self._modules:
-            return self._modules[name]
+    def _module(self, name: str) -> ModuleType:
+        if name in self.modules:
+            return self.modules[name]
         if not self.sources.has(name):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         parent_name, _, child_name = name.rpartition(".")
         with _lock:
-            parent = self.module(parent_name) if parent_name else None
-            if name not in self._modules:  # The parent package may have imported it.
+            parent = self._module(parent_name) if parent_name else None
+            if name not in self.modules:  # The parent package may have imported it.
                 self._execute(name)
                 if parent is not None:
-                    setattr(parent, child_name, self._modules[name])
-        return self._modules[name]
+                    setattr(parent, child_name, self.modules[name])
+        return self.modules[name]
 
     def _execute(self, name: str) -> None:
         file, is_package = self.sources.files.get(name), self.sources.is_package(name)
         spec = ModuleSpec(f"{self._prefix}.{name}", None, is_package=is_package)
-        module = self._modules[name] = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        module = self.modules[name] = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         if file is None:  # a package without __init__.py
             return
         vars(module).update(__file__=str(file.path), __builtins__=vars(builtins) | {"__import__": self._import})
@@ -93,7 +97,7 @@ class Importer:
         try:
             exec(compile(file.text, file.path, "exec", dont_inherit=True), vars(module))
         except BaseException:
-            del self._modules[name]
+            del self.modules[name]
             raise
 
     def _import(
@@ -111,19 +115,19 @@ class Importer:
             with self._searching_unless_imported(top):
                 module = builtins.__import__(absolute, fromlist=fromlist or ())
             return self._importlib if module is importlib else module
-        module = self.module(absolute)
+        module = self._module(absolute)
         if not fromlist:
-            return self.module(top)
+            return self._module(top)
         for item in getattr(module, "__all__", ()) if "*" in fromlist else fromlist:
             if self.sources.has(f"{absolute}.{item}") and not hasattr(module, item):
-                self.module(f"{absolute}.{item}")
+                self._module(f"{absolute}.{item}")
         return module
 
     def _import_module(self, name: str, package: str | None = None) -> ModuleType:
         """What `importlib.import_module` is for the user's files."""
         absolute = self._absolute(name, package)
         self._import(absolute)
-        return self._modules.get(absolute) or sys.modules[absolute]
+        return self.modules.get(absolute) or sys.modules[absolute]
 
     def _absolute(self, name: str, package: str | None) -> str:
         return importlib.util.resolve_name(name, package).removeprefix(f"{self._prefix}.")

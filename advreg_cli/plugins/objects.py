@@ -15,17 +15,20 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from types import CodeType, ModuleType
 
 import cloudpickle
 
-from .sources import CODE_LOADERS, IMPORT_FUNCTIONS
-from .stamps import data_file_stamps, is_compiled, is_users_file, locate, package_stamp, users_files
+from .importer import Importer
+from .sources import CODE_LOADERS, IMPORT_FUNCTIONS, Sources
+from .stamps import data_file_stamps, is_compiled, is_users_file, is_users_source, locate, package_stamp
 
 # With these a function can reach what its code does not name.
 UNTRACEABLE_NAMES = {"globals", "eval", "__main__", *CODE_LOADERS, *IMPORT_FUNCTIONS}
+# An import statement: the module, and the names that `from` takes out of it.
+Import = tuple[str, tuple[str, ...]]
+Modules = dict[str, ModuleType]
 CachedFunction = type(functools.cache(len))
 
 # cloudpickle has one list of the modules that it packs whole, for all threads.
@@ -34,21 +37,26 @@ _lock = threading.Lock()
 
 @dataclass(frozen=True)
 class Packed:
-    """`digest` changes with anything that the object refers to, unless `untraceable` says why it may not."""
+    """`digest` changes with anything that the object refers to, unless `untraceable` says why it may not.
+
+    The object expects to find `late_modules` in `sys.modules` when it is called.
+    """
 
     content: bytes
     digest: str
     untraceable: str
+    late_modules: Modules
 
 
 def pack(target: object) -> Packed:
     """Raises whatever pickle does for an object that cannot be packed, such as an open file."""
     # Modules that functions import when they run go along too, and may import further ones.
-    imported: dict[str, ModuleType] = {}
+    imported: Modules = {}
+    importer = Importer(Sources([]))
     while True:
         survey = _Survey()
         survey.dump_by_value((target, imported))
-        if (wanted := _import_users_modules(survey.imports)).keys() <= imported.keys():
+        if (wanted := _late_modules(survey.imports, importer)).keys() <= imported.keys():
             break
         imported |= wanted
     content = io.BytesIO()
@@ -56,11 +64,11 @@ def pack(target: object) -> Packed:
     for name in sorted(survey.packages):
         if spec := locate(name):
             survey.digest.update(package_stamp(spec).encode())
-    return Packed(content.getvalue(), survey.digest.hexdigest(), survey.untraceable)
+    return Packed(content.getvalue(), survey.digest.hexdigest(), survey.untraceable, imported)
 
 
-def unpack(content: bytes) -> tuple[object, dict[str, ModuleType]]:
-    """The object, and the user's modules that it expects to find in `sys.modules`."""
+def unpack(content: bytes) -> tuple[object, Modules]:
+    """The object and its late modules."""
     return pickle.loads(content)
 
 
@@ -90,7 +98,7 @@ class _Survey(_Pickler):
 
     def __init__(self) -> None:
         self.digest = hashlib.blake2b(digest_size=16)
-        self.imports: set[str] = set()
+        self.imports: set[Import] = set()
         self.packages: set[str] = set()
         self.untraceable = ""
         super().__init__(_Hashing(self.digest))
@@ -115,10 +123,11 @@ class _Survey(_Pickler):
         for position, step in enumerate(steps):
             if step.opname != "IMPORT_NAME":
                 continue
-            if steps[position - 2].argval:  # the number of leading dots
+            # The two steps before it give the number of leading dots, and the names after `import`.
+            if steps[position - 2].argval:
                 self.untraceable = f"{code.co_name} has a relative import"
             else:
-                self.imports.add(step.argval)
+                self.imports.add((step.argval, steps[position - 1].argval or ()))
                 self.packages.add(step.argval.partition(".")[0])
         if found := UNTRACEABLE_NAMES.intersection(code.co_names):
             self.untraceable = f"{code.co_name} uses {min(found)}"
@@ -148,16 +157,24 @@ def _is_users_module(module: object) -> bool:
     return module.__name__ == "__main__" or (bool(folders) and all(map(is_users_file, folders)))
 
 
-def _import_users_modules(names: set[str]) -> dict[str, ModuleType]:
-    """Import those of the names that are the user's own. Returns them with their packages and submodules."""
-    tops = set()
-    for name in sorted(names):
+def _late_modules(imports: set[Import], importer: Importer) -> Modules:
+    """The user's modules that these import statements will ask for.
+
+    One that the process has imported is taken as it is. Any other is made from its file, and stays out of
+    `sys.modules`, where it would outlive the next edit.
+    """
+    modules: Modules = {}
+    for name, members in sorted(imports):
         top = name.partition(".")[0]
-        if _is_users_module(sys.modules.get(top)) or ((spec := locate(top)) and users_files(spec)):
-            with suppress(ImportError):  # The function may expect that; if not, its fits will say so.
-                import_module(name)
-            tops.add(top)
-    return {name: module for name, module in sorted(sys.modules.copy().items()) if name.partition(".")[0] in tops}
+        # The function may expect an ImportError. If it does not, its fits will report it.
+        with suppress(ImportError):
+            if _is_users_module(sys.modules.get(top)):
+                __import__(name, fromlist=members)
+                loaded = sorted(sys.modules.copy().items())
+                modules |= {key: module for key, module in loaded if key.partition(".")[0] == top}
+            elif top not in sys.modules and is_users_source(top):
+                importer.collect(name, members)
+    return modules | importer.modules
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from ..errors import AdvregError, FitError, InputError, suggest
 from .arguments import PythonObject
 from .importer import Importer
 from .sources import SourceFile, Sources
-from .stamps import is_users_file, locate, users_files
+from .stamps import is_users_file, is_users_source
 
 T = TypeVar("T")
 # How many plug-ins a worker keeps loaded.
@@ -59,7 +59,7 @@ class Plugin(ABC):
         loaded = {} if loaded is None else loaded
         home, _, attribute = name.rpartition(":" if ":" in name else ".")
         is_file = home.endswith(".py")
-        if not is_file and not _is_users_source(home, folder):
+        if not is_file and not is_users_source(home.partition(".")[0], [str(folder.absolute())]):
             module = _loading(home, import_module, home)
             return ObjectPlugin(name, folder, _member(module, home, attribute.strip()))
         if home not in loaded:
@@ -141,9 +141,10 @@ class ObjectPlugin(Plugin):
         try:
             packed = pack(target)
         except Exception as error:  # Anything can be raised by an object that will not be pickled.
-            packed = Packed(b"", "", f"it refers to something that cannot be copied ({error})")
+            packed = Packed(b"", "", f"it refers to something that cannot be copied ({error})", {})
         super().__init__(name, folder, target, packed.digest, packed.untraceable)
         self._content, self.can_be_sent = packed.content, bool(packed.content)
+        self._late_modules = packed.late_modules
 
     def __getstate__(self) -> dict[str, object]:
         if not self.can_be_sent:
@@ -151,12 +152,21 @@ class ObjectPlugin(Plugin):
                 f"{self.name} cannot be sent to a worker: {self.untraceable}.",
                 "Make that object inside the function, or run without a cluster.",
             )
-        return super().__getstate__()
+        return super().__getstate__() | {"_late_modules": {}}
 
     def _load_on_worker(self) -> object:
-        target, modules = _unpacked(self._content)
-        sys.modules.update(modules)
+        target, self._late_modules = _unpacked(self._content)
         return target
+
+    def call(self, function: Callable[..., T], /, *inputs: object, **arguments: object) -> T:
+        self.load()
+        absent = {name: module for name, module in self._late_modules.items() if name not in sys.modules}
+        sys.modules.update(absent)
+        try:
+            return super().call(function, *inputs, **arguments)
+        finally:
+            for name in absent:
+                sys.modules.pop(name, None)
 
 
 @lru_cache(MOST_LOADED)
@@ -169,12 +179,6 @@ def _unpacked(content: bytes) -> tuple[object, dict[str, ModuleType]]:
     from .objects import unpack
 
     return unpack(content)
-
-
-def _is_users_source(module_name: str, folder: Path) -> bool:
-    top = module_name.partition(".")[0]
-    spec = locate(top, [str(folder.absolute())]) if top else None
-    return spec is not None and {path.suffix for path in users_files(spec).values()} == {".py"}
 
 
 def _load_module(module_name: str, folder: Path) -> LoadedModule:

@@ -58,6 +58,12 @@ def users_files(spec: ModuleSpec) -> dict[str, Path]:
     return files
 
 
+def is_users_source(name: str, folders: Sequence[str] = ()) -> bool:
+    """Whether a top-level module or package is the user's own, and all in Python."""
+    spec = locate(name, folders) if name else None
+    return spec is not None and {path.suffix for path in users_files(spec).values()} == {".py"}
+
+
 def package_files(name: str, folder: Path) -> dict[str, Path]:
     """The code files in a folder and below it, by their module names in a package of that name."""
     files: dict[str, Path] = {}
