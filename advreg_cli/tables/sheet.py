@@ -36,7 +36,7 @@ class Sheet:
     notes : list of str
         What was left out on the way, for the user to read.
     letters : list of str
-        The letters of the columns in a worksheet, which point to a column that has no name. By default they are numbered.
+        What a worksheet calls each column, for messages about one without a name. By default they are numbered.
     """
 
     source: str

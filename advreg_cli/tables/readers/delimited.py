@@ -26,8 +26,10 @@ from .request import Request
 from .separators import NO_SEPARATOR, SPACES, find_layout, split_rows
 from .text_file import TextFile
 
-# The header is looked for in so much of the file, and the types of the columns are guessed from it.
+# The header is looked for in so much of the file.
 HEAD_ROWS, HEAD_CHARACTERS = 1_000, 250_000
+# The types of the columns are guessed from about this many cells. A wrong guess costs only time.
+SAMPLE_CELLS = 20_000
 # A smaller file is read before threads could help.
 LARGE_FILE_BYTES = 10_000_000
 # Codes such as 007 and whole numbers of 16 digits stay text, so that no digit is lost.
@@ -57,7 +59,8 @@ class DelimitedFile:
         self.names = self._name_every_column(layout.width)
         self.footer: list[Row] = []
 
-        self.sample = [row.cells for row in self.head.body if len(row.cells) == len(self.names)]
+        regular_rows = [row.cells for row in self.head.body if len(row.cells) == len(self.names)]
+        self.sample = regular_rows[: 2 + SAMPLE_CELLS // len(self.names)]
         self.may_be_numbers = list(map(request.may_need_numbers, self.names))
         cells = (cell for row in self.sample for cell, wanted in zip(row, self.may_be_numbers, strict=True) if wanted)
         # Semicolons are saved by spreadsheets whose decimal mark is the comma.

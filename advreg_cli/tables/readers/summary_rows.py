@@ -9,13 +9,15 @@ import math
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from ...array_types import Mask, Matrix, Vector
 from .. import cells
-from ..arrow_columns import distinct, is_text, search
+from ..arrow_columns import distinct, is_numeric, is_text, search
+from ..notation import looks_like_number
 from ..sheet import Sheet
 
 Statistic = Callable[[Vector], float]
@@ -40,7 +42,7 @@ STATISTICS: dict[str, tuple[Statistic, ...]] = {
 LABEL = r"^[\s*=(\[-]*({0})([\s:.(*].{{0,40}})?$|^.{{1,40}}\s({0})[\s:*]*$"
 
 # So many columns are evidence enough, however wide the table is.
-COLUMNS_COMPARED = 20
+COLUMNS_COMPARED = 8
 # Summaries stand in a block of at most this many rows at the end. Without a label, only the last few are tried.
 LAST_ROWS, LAST_UNLABELLED_ROWS = 8, 3
 # A subtotal without a label is looked for within this many rows of the last.
@@ -188,13 +190,20 @@ def _rounding(value: float, n_terms: int) -> float:
 
 def _numbers(sheet: Sheet) -> Matrix:
     """Some columns of numbers, from both ends of the table, with NaN for any other cell."""
-    width, half = len(sheet.columns), COLUMNS_COMPARED // 2
-    positions = range(width) if width <= COLUMNS_COMPARED else [*range(half), *range(width - half, width)]
-    kinds = (cells.Kind.NUMBERS, cells.Kind.SPOILED_NUMBERS)
-    numeric = [position for position in positions if cells.contents(sheet, position).kind in kinds]
+    numeric = [position for position, column in enumerate(sheet.columns) if is_numeric(column)]
+    if len(numeric) < COLUMNS_COMPARED:
+        # A label such as "Total" turns its column of numbers into text.
+        of_text = (position for position, column in enumerate(sheet.columns) if is_text(column))
+        numeric += islice((position for position in of_text if _starts_with_numbers(sheet, position)), COLUMNS_COMPARED)
+    if len(numeric) > COLUMNS_COMPARED:
+        numeric = numeric[: COLUMNS_COMPARED // 2] + numeric[-COLUMNS_COMPARED // 2 :]
     values = np.array([cells.readable_numbers(sheet, position) for position in numeric]).T
     values[np.abs(values) > cells.LARGEST_NUMBER] = np.nan
     return values
+
+
+def _starts_with_numbers(sheet: Sheet, position: int) -> bool:
+    return any(looks_like_number(text.strip()) for text in sheet.columns[position][:20].to_pylist() if text)
 
 
 def _find_labels(sheet: Sheet) -> dict[int, Label]:
