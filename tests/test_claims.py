@@ -184,6 +184,7 @@ def test_a_statement_counts_once_and_fails_if_any_of_its_claims_does(averaged):
 
 def test_check_tells_a_bundled_run_from_an_overridden_one_and_from_a_namesake(advreg, folder):
     advreg_cli.run("tradeoff1", jobs=1)
+    advreg_cli.run("tradeoff1", name="fig1", jobs=1)
     advreg_cli.run("tradeoff1", overrides=["data.r2=1.01"], name="changed", jobs=1)
     namesake = "data: {model: isotropic, n: 10, m: 20}\n"
     namesake += "claims: [{says: so, statement: risk-bounds, of: risk, at_least: 0}]"
@@ -193,10 +194,11 @@ def test_check_tells_a_bundled_run_from_an_overridden_one_and_from_a_namesake(ad
     by_result = {verdict["result"]: verdict for verdict in json.loads(done.stdout)}
     assert {name: verdict["author"] for name, verdict in by_result.items()} == {
         "tradeoff1": "slides",
+        "fig1": "slides",
         "changed": "other",
         "fig3": "other",
     }
-    assert by_result["tradeoff1"]["note"] == ""
+    assert by_result["tradeoff1"]["note"] == "" and "not the paper's Fig. 1" in by_result["fig1"]["note"]
     assert "overridden with data.r2=1.01" in done.stderr and "not the paper's Fig. 3" in done.stderr
     assert "Statements of the slides: 2 pass." in done.stderr
     documented = {"result", "claim", "verdict", "measured", "at_least", "at_most", "share", "reason", "threshold", "ok"}

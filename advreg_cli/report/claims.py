@@ -71,7 +71,18 @@ class Verdict:
 
 
 def check_results(results: Results) -> list[Verdict]:
-    """The verdict on each claim of the config that is stored with these results."""
+    """Test each claim of the config that is stored with these results.
+
+    Parameters
+    ----------
+    results : Results
+        A stored table, of any format.
+
+    Returns
+    -------
+    list of Verdict
+        In the order of the config. A claim that the table cannot settle is `undecided`, with the reason.
+    """
     rows = Rows(results)
     claims = stored_presentation(results.meta["config"], results.folder).claims
     return [_judge(claim, results, rows) for claim in claims]

@@ -15,7 +15,7 @@ from ..process_pool import LocalPool
 from ..results.store import load_results
 from .claims import Verdict
 from .downloads import FOLDER_NAME, remove_other_downloads
-from .papers import Statement, papers, source_of
+from .papers import SourceName, Statement, papers, source_of
 from .section import Section, make_section
 from .summary import joint_outcome, tally
 
@@ -102,7 +102,7 @@ def _template() -> jinja2.Template:
     return environment.get_template("page.html")
 
 
-def _reproduced(sections: list[Section]) -> dict[str, tuple[int, int]]:
+def _reproduced(sections: list[Section]) -> dict[SourceName, tuple[int, int]]:
     """For each source with a figure on the page: how many of its figures are there, and how many it has."""
     counts = {}
     for source in papers().sources:

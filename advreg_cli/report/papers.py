@@ -102,8 +102,8 @@ def disclaimer(results: Results) -> str:
     if origin.bundled and origin.is_overridden:
         how = f"overridden with {', '.join(origin.overrides)}" if origin.overrides else "overridden or replaced"
         return f"This is not {_description(origin.bundled)}: the bundled config was {how}."
-    if not origin.bundled and results.name in shipped_configs():
-        return f"This is not {_description(results.name)}: it was made from another config of the same name."
+    if results.name != origin.bundled and results.name in shipped_configs():
+        return f"This is not {_description(results.name)}: it was made from another config, and only has the same name."
     return ""
 
 

@@ -48,6 +48,7 @@ class Section:
     name: str
     display_name: str
     is_renamed: bool
+    is_overridden: bool
     kind: Kind
     title: str
     caption: str
@@ -92,6 +93,7 @@ def make_section(results: Results, downloads: Path) -> Section:
         name=results.name,
         display_name=display_name(results),
         is_renamed=kind_of(results) != "other" and results.name != results.origin.bundled,
+        is_overridden=results.origin.is_overridden,
         kind=kind_of(results),
         title=config["title"],
         caption=config["caption"],
