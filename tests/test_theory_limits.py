@@ -52,6 +52,8 @@ def test_the_same_small_radius_has_a_limit_at_a_large_enough_n():
         (lambda: theory.ridge(theory.isotropic(1, r2=0), 100).coef_error, "too few directions"),
         (lambda: theory.zero_radius(theory.gaussian(FEATURES**-3, r2=0), 100), "too few directions"),
         (lambda: theory.ridge(theory.gaussian(FEATURES <= 20), 100), "singular"),
+        (lambda: theory.lasso(theory.gaussian(FEATURES <= 20, beta=1 / FEATURES), 100, 0), "singular"),
+        (lambda: theory.ridge(theory.gaussian(FEATURES <= 20), 100, 0.1).support, "singular"),
         (lambda: theory.lasso(theory.isotropic(400), 200, 0.6).norm(1), "too few non-zero"),
         (lambda: theory.ridge(theory.Population([(1, 99, 0), (2, 1, 1)], 1), 50).norm(1), "basis"),
         (lambda: theory.lasso(theory.Population([(1, 100, 1)], 1), 50, 0.1), "random basis"),

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, ModelWrapValidatorHandler, ValidationInfo, model_validator
@@ -32,8 +32,11 @@ def _read_scaling(value: object) -> str:
 
 
 class DataModel(Component):
-    """Everything is computed on unscaled inputs. The runner applies `scaling` afterwards, since a fit
-    of x/η is η times a fit of x at another strength."""
+    """A source of training sets, with one value for each of its keys.
+
+    Everything is computed on unscaled inputs. The runner applies `scaling` afterwards, since a fit of x/η is η times a
+    fit of x at another strength.
+    """
 
     # The estimators that this model allows; empty for all.
     only_estimators: ClassVar[tuple[str, ...]] = ()
@@ -55,14 +58,16 @@ class DataModel(Component):
         cls, values: dict[str, object], validate: ModelWrapValidatorHandler[Self], info: ValidationInfo
     ) -> Self:
         """The model is frozen, so it is built twice: as given, and then with the values that follow from those."""
-        model = validate(values | validate(values).worked_out(info))
+        model = validate(values)
+        if missing := model.worked_out(info):
+            model = validate(values | missing)
         if model.eta == 0:
             raise ValueError("scaling sqrtlog needs m ≥ 2, since √(log 1) = 0")
         return model
 
     def worked_out(self, info: ValidationInfo) -> dict[str, object]:
         """The fields that the config left to be worked out. `info.context` has the config's folder and its tables."""
-        return {"m": self.number_of_features(self.n)}
+        return {} if self.m else {"m": self.number_of_features(self.n)}
 
     def number_of_features(self, n: int) -> int:
         """m, from `m` or from `ratio`."""
@@ -84,7 +89,7 @@ class DataModel(Component):
             return math.sqrt(math.log(self.m))
         return self.m ** float({"none": 0, "sqrt": 0.5}.get(self.scaling, self.scaling))
 
-    def identity(self) -> dict[str, Any]:
+    def identity(self) -> dict[str, object]:
         return {key: value for key, value in super().identity().items() if key not in ("ratio", "scaling")}
 
     def draw(self, rng: np.random.Generator) -> Callable[[Self], Sample]:

@@ -21,7 +21,8 @@ from .models import ar1, equicorrelated, from_covariance, gaussian, isotropic, l
 from .network_spectrum import random_features
 from .pareto import frontier_point, frontier_radius, frontier_shrinkage
 from .population import Population
-from .training import adversarial, interpolation_radius, peak_ratio, zero_radius
+from .regimes import interpolation_radius, peak_ratio, zero_radius
+from .training import adversarial
 
 __all__ = [
     "Limit",

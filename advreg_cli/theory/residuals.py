@@ -49,8 +49,8 @@ class Residuals(NamedTuple):
         return cls.at(tau, freedom, 1 - freedom)
 
     @classmethod
-    def for_stiffness(cls, pull: float, freedom: float, spare: float, guess: float) -> Self:
-        """The law at the τ with pull·τ·u = (1 − u)·((1 − u)·M₁(τ) + τ), where `pull` is Ω/δ².
+    def for_penalty(cls, penalty: float, freedom: float, spare: float, guess: float) -> Self:
+        """The law at the τ with penalty·τ·u = (1 − u)·((1 − u)·M₁(τ) + τ), where `penalty` is Ω/δ².
 
         This is the innermost loop of most theory curves. Newton's method from the last τ, with bisection where it
         would leave the bracket, makes a curve more than twice as fast as `brentq` does.
@@ -61,8 +61,8 @@ class Residuals(NamedTuple):
             tail, first, _ = tail_moments(tau)
             kept = spare / tail
             lost, kept_slope = 1 - kept, kept * (first / tail + tau)
-            value = pull * tau * kept - lost * (lost * first + tau)
-            slope = pull * kept + kept_slope * ((pull + 1) * tau + 2 * lost * first) - lost * (1 - lost * tail)
+            value = penalty * tau * kept - lost * (lost * first + tau)
+            slope = penalty * kept + kept_slope * ((penalty + 1) * tau + 2 * lost * first) - lost * (1 - lost * tail)
             low, high = (tau, high) if value < 0 else (low, tau)
             is_inside = slope > 0 and low <= tau - value / slope <= high
             last, tau = tau, tau - value / slope if is_inside else (low + high) / 2

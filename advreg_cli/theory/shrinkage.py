@@ -19,12 +19,10 @@ from .equations import solve_increasing
 from .limit import CoefficientLaw
 from .normal import median_of_largest, sphere_norm, thresholded_norm
 from .population import Population
-from .validity import TOLERANCE, Validity
+from .validity import RESOLUTION, SINGULAR, TOLERANCE, Validity
 
 # The search for κ ends where β̂ is unshrunk, or zero, to the precision of the formulas.
 LEAST_SHRINKAGE, MOST_SHRINKAGE = 1e-14, 1e9
-# A solver in double precision cannot tell a smaller share of the largest eigenvalue from zero.
-RESOLUTION = 1e-24
 
 
 class Shrinkage(NamedTuple):
@@ -110,7 +108,7 @@ class ShrinkagePath:
     def check(self, shrinkage: Shrinkage) -> None:
         """Raise NoTheory if a fit in floating point would not see all the directions that this shrinkage keeps."""
         if self.population.weakest + shrinkage.kappa < RESOLUTION * self.population.strongest:
-            raise NoTheory("the covariance is singular in floating point, and the fit is not regularised")
+            raise NoTheory(SINGULAR)
 
 
 @lru_cache(maxsize=4)
@@ -147,9 +145,11 @@ class ShrunkLaw(CoefficientLaw):
         return norm
 
     def support(self) -> float:
+        self._check_no_constant_feature()
         return self.population.m if self.population.null_risk > 0 else 0.0
 
     def true_support(self) -> float:
+        self._check_no_constant_feature()
         return self.population.nonzeros
 
     def coef_error(self) -> float:
@@ -208,6 +208,12 @@ class ShrunkLaw(CoefficientLaw):
                 counts = np.full(len(means), population.m / len(means))
                 return counts, means, np.full(len(means), population.counts @ variances / population.m)
         raise NoTheory("a spectrum decides the ℓ2 norm alone: other norms need the basis of the population")
+
+    def _check_no_constant_feature(self) -> None:
+        """A feature that is always zero keeps a coefficient of zero, and the levels do not tell it from a tiny one."""
+        population = self.population
+        if not isinstance(population.basis, RandomBasis) and population.weakest < RESOLUTION * population.strongest:
+            raise NoTheory("the support is not predicted where the covariance is singular in floating point")
 
     def _check_largest(self, largest: float) -> None:
         """The ℓ∞ norm treats the coefficients as independent. Check that their correlation cannot change it much."""

@@ -13,11 +13,12 @@ import scipy
 
 from ..array_types import Vector
 from ..attacks import MEAN_ABS_NORMAL
+from ..errors import NoTheory
 from .equations import solve_increasing
 from .limit import CoefficientLaw
 from .normal import thresholded_norm
 from .population import Population
-from .validity import Validity
+from .validity import RESOLUTION, SINGULAR, Validity
 
 
 class IndependentLaw(CoefficientLaw):
@@ -69,13 +70,16 @@ class IndependentLaw(CoefficientLaw):
 
     def check_risk(self, inflation: float) -> None:
         """Raise NoTheory if the risk is not close to its mean, where the noise is `inflation` times the risk."""
+        variances = self.population.variances
+        if self.active[variances < RESOLUTION * self.population.strongest].max(initial=0) > 1e-6:
+            raise NoTheory(SINGULAR)
         # The gain of noise in the risk, with the threshold kept in proportion to the noise's deviation.
         step = 1e-3
         noisier = IndependentLaw(
             self.population, self.validity.n, self.noise * (1 + step) ** 2, self.theta * (1 + step)
         )
         self.validity.check_spare_rows(1 - inflation * (noisier.risk - self.risk) / (noisier.noise - self.noise))
-        self._check_errors("the risk", self.risk, self.population.variances)
+        self._check_errors("the risk", self.risk, variances)
 
     def _check_errors(self, quantity: str, total: float, weights: Vector | float) -> None:
         counts = self.population.counts
@@ -97,7 +101,6 @@ def solve_independent(
     `too_sparse` is zero at its threshold and positive above, and `inflation` is its noise over its risk.
     """
     null_risk = population.null_risk
-    # The threshold is searched in units of the noise's deviation, in which the noise has only one fixed point.
     typical = math.sqrt(population.trace / population.m)
     last_noise = null_risk
 
@@ -105,6 +108,7 @@ def solve_independent(
         return IndependentLaw(population, n, noise, relative_theta * math.sqrt(noise / n))
 
     def consistent_law(log_relative_theta: float) -> IndependentLaw:
+        """The law whose risk gives back its noise. With θ in units of the noise's deviation, there is only one."""
         nonlocal last_noise
         relative_theta = math.exp(log_relative_theta)
 
@@ -118,7 +122,7 @@ def solve_independent(
 
     def excess(log_relative_theta: float) -> float:
         law = consistent_law(log_relative_theta)
-        return too_sparse(law) if law.freedom > 1e-30 else 1.0
+        return too_sparse(law) if law.freedom > 1e-30 else 1.0  # an empty support is surely too sparse
 
     low, high = math.log(1e-14 * math.sqrt(population.weakest)), math.log(1e14 * typical * math.sqrt(n))
     law = consistent_law(solve_increasing(excess, math.log(typical), low, high, step=0.5))

@@ -1,11 +1,9 @@
-"""The limit of adversarial training, and the borders of its regimes."""
+"""The limit of adversarial training. docs/theory.md has its two equations, and defines their symbols."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import replace
-
-import scipy
 
 from ..attacks import MEAN_ABS_NORMAL
 from ..errors import NoTheory
@@ -14,8 +12,7 @@ from .arguments import amount, size
 from .fixed_fits import zero_limit
 from .least_squares import ridge
 from .limit import CoefficientLaw, Limit
-from .models import isotropic
-from .normal import ROOT_HALF, median_of_largest
+from .normal import ROOT_HALF
 from .population import Population, check_population
 from .residuals import Residuals
 from .shrinkage import Shrinkage, ShrunkLaw, shrinkage_path
@@ -81,7 +78,7 @@ def adversarial(population: Population, n: float, p: float, delta: float) -> Lim
 def _gives_zero(population: Population, n: float, p: float, delta: float) -> bool:
     """β̂ = 0 where ‖Xᵀy‖_p ≤ δ‖y‖₁."""
     if p == 2:
-        return delta >= _zero_radius(population, n)
+        return delta >= limiting_zero_radius(population, n)
     return is_mostly_zero(population, n, theta=delta * MEAN_ABS_NORMAL * math.sqrt(population.null_risk))
 
 
@@ -100,19 +97,20 @@ def _solve_along_ridge(
         nonlocal last_tau
         rule = shrinkage if p == 2 else RotatedThreshold(path, shrinkage)
         # Ω: f times the penalty on ‖β̂‖_q²/2 that the rule stands for.
-        stiffness = shrinkage.freedom * (rule.kappa if isinstance(rule, Shrinkage) else rule.slope)
-        pull = min(stiffness / delta / delta, 1e200)
-        residuals = Residuals.for_stiffness(pull, shrinkage.freedom, shrinkage.spare, guess=last_tau)
+        omega = shrinkage.freedom * (rule.kappa if isinstance(rule, Shrinkage) else rule.slope)
+        penalty = min(omega / delta / delta, 1e200)
+        residuals = Residuals.for_penalty(penalty, shrinkage.freedom, shrinkage.spare, guess=last_tau)
         last_tau = residuals.tau
-        return rule, stiffness, residuals
+        return rule, omega, residuals
 
     def excess(shrinkage: Shrinkage) -> float:
         """Negative where ‖β̂‖_q/√R is larger than the threshold τ allows."""
-        rule, stiffness, residuals = trial(shrinkage)
+        rule, omega, residuals = trial(shrinkage)
         # 1/R, not R: away from the root it passes through zero.
         precision = (1 - rule.gain * residuals.inflation) / (population.sigma2 + rule.bias)
         relative_norm2 = rule.norm_signal * precision + rule.norm_gain * residuals.inflation
-        ratio = min(stiffness / delta / residuals.loss_slope, 1e100) ** 2 * relative_norm2
+        ratio = min(omega / delta / residuals.loss_slope, 1e100) ** 2 * relative_norm2
+        # Both forms are 0 at a ratio of 1. The logarithm tames large ratios, and the other allows negative ones.
         return ratio - 1 if ratio < 1 else math.log(ratio)
 
     shrinkage = path.solve(excess)
@@ -143,92 +141,13 @@ def _solve_independent(population: Population, n: float, delta: float) -> tuple[
         """
         residuals = residuals_of(law)
         asked = residuals.tau + law.theta * law.freedom / (delta * math.sqrt(law.risk)) - residuals.loss_slope
-        return (
-            math.erf(asked * ROOT_HALF) - residuals.zero_share - max(law.freedom - 1 + LEAST_SPARE, 0)
-        ) / law.freedom
+        past_interpolation = max(law.freedom - 1 + LEAST_SPARE, 0)
+        return (math.erf(asked * ROOT_HALF) - residuals.zero_share - past_interpolation) / law.freedom
 
     law = solve_independent(population, n, too_sparse, lambda law: residuals_of(law).inflation)
     return law.risk, law, residuals_of(law)
 
 
-def zero_radius(population: Population, n: float) -> float:
-    """Predict the radius from which ℓ2 adversarial training gives β̂ = 0.
-
-    Parameters
-    ----------
-    population : Population
-        The law of the data.
-    n : float
-        The number of training rows.
-
-    Returns
-    -------
-    float
-        The limit of ‖Xᵀy‖₂/‖y‖₁, which is that radius on one data set.
-    """
-    check_population(population)
-    n, s = size("n", n), population.variances
-    if population.null_risk == 0:
-        return 0.0
-    radius, validity = _zero_radius(population, n), Validity(n)
-    validity.check_rows()
-    random_sizes = s / n + s * s * population.beta_variances / population.null_risk
-    validity.check_squares("the radius", (MEAN_ABS_NORMAL * radius) ** 2, population.counts, random_sizes, power=0.5)
-    return radius
-
-
-def _zero_radius(population: Population, n: float) -> float:
+def limiting_zero_radius(population: Population, n: float) -> float:
+    """The limit of ‖Xᵀy‖₂/‖y‖₁."""
     return math.sqrt(population.mean_square_covariance(n) / population.null_risk) / MEAN_ABS_NORMAL
-
-
-def interpolation_radius(population: Population, n: float) -> float:
-    """Predict the radius up to which ℓ2 adversarial training gives the minimum-norm interpolator.
-
-    Parameters
-    ----------
-    population : Population
-        The law of the data, with noise.
-    n : float
-        The number of training rows.
-
-    Returns
-    -------
-    float
-        Its median over draws, or 0 if m ≤ n. It shrinks like 1/√(log n), so this regime has no part in the limit.
-    """
-    check_population(population)
-    n = size("n", n)
-    if population.m <= n:
-        return 0.0
-    population.require_noise()
-    limit, kappa = ridge(population, n), shrinkage_path(population, n).least_kappa
-    return kappa * limit.norm(2) / (median_of_largest(max(n, 1)) * math.sqrt(limit.risk))
-
-
-def peak_ratio(delta: float, r2: float = 1, sigma2: float = 1) -> float:
-    """Find the m/n at which the risk of ℓ2 adversarial training on isotropic data peaks.
-
-    Parameters
-    ----------
-    delta : float
-        The training radius.
-    r2, sigma2 : float, default 1
-        The squared length of β, and the variance of the noise.
-
-    Returns
-    -------
-    float
-
-    Raises
-    ------
-    NoTheory
-        If the risk has no peak between m/n = 1 and 10.
-    """
-    search = scipy.optimize.minimize_scalar(
-        lambda ratio: -adversarial(isotropic(ratio, r2, sigma2), 1, 2, delta).risk,
-        bounds=(1, 10),
-        options={"xatol": 1e-7},
-    )
-    if not 1 + 1e-6 < search.x < 10 - 1e-5 or -search.fun <= r2 + sigma2:
-        raise NoTheory("the risk has no peak between m/n = 1 and 10")
-    return float(search.x)

@@ -15,6 +15,9 @@ TOLERANCE = 0.15
 # The risk of least squares varies as 1/χ²(k + 1), where k = |m − n|. Its median exceeds the limit's 1/k by about
 # 1/(3k), so 3 is the first whole k within the tolerance. For any estimator, k is n times the denominator of its risk.
 LEAST_SPARE_ROWS = 3
+# A solver in double precision cannot tell a smaller share of the largest eigenvalue from zero.
+RESOLUTION = 1e-24
+SINGULAR = "the covariance is singular in floating point, and the fit is not regularised"
 
 
 @dataclass(frozen=True)
