@@ -25,7 +25,7 @@ claims:
   # Limits have no sampling error. 1% a step tells a fall from a constant.
   - {says: The least excess over the best possible adversarial risk falls as n/m grows,
      statement: frontier-in-the-limit, of: predicted_excess_adv_risk,
-     where: {estimator: adversarial}, along: train_delta, take: min, steps: asked_ratio, at_least: 1.01}
+     where: {estimator: adversarial}, along: train_delta, take: min, steps: ratio, at_least: 1.01}
   # Estimating m coefficients from n rows costs a share of about m/n, which is 1% here.
   - {says: At n/m = 100 the least adversarial risk is within 1% of the best possible, statement: frontier-in-the-limit,
      of: predicted_excess_adv_risk / (predicted_adv_risk - predicted_excess_adv_risk),

@@ -9,7 +9,7 @@ attack: {p: 2, delta: train}
 also:
   # A smooth line. Each m costs an m × m eigenproblem, so the large ones are few.
   - realizations: 0
-    data: {m: [{from: 50, to: 400, points: 37, spacing: log}, 205, 209, 216, 220, 230, 450, 500, 600, 750, 1000]}
+    data: {m: [{from: 50, to: 400, points: 37, spacing: log}, {from: 192, to: 240, points: 13}, 450, 500, 600, 750, 1000]}
   # One fit that is also attacked for real, for the last claim.
   - {realizations: 1, data: {m: 200, attack_points: 200}}
 figure: {where: {attack_points: 0}}

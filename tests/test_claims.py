@@ -124,6 +124,12 @@ def test_best_keeps_the_penalty_with_the_least_summary(ridges, summary, centre):
     assert found.measured == pytest.approx((min(ratios), max(ratios)))
 
 
+def test_steps_over_the_strength_compare_each_penalty_with_the_one_before(ridges):
+    norms = [np.median(ridges["norm_2"][(ridges["penalty"] == p) & (ridges["m"] == 5)]) for p in (0.01, 1, 100)]
+    found = verdict_on(ridges, of="norm_2", at=0.25, steps="strength", at_most=1)
+    assert found.measured == pytest.approx((norms[2] / norms[1], norms[1] / norms[0]))
+
+
 def test_a_failed_fit_leaves_a_claim_undecided_even_if_it_is_not_the_best(ridges):
     failed = (ridges["penalty"] == 100) & (ridges["m"] == 5) & (ridges["realization"] == 0)
     damaged = with_columns(ridges, status=np.where(failed, "failed", ridges["status"]))
@@ -150,6 +156,7 @@ IDLE_KEYS = {
     "of: risk, take: max, steps: ratio, at_most: 1": "`steps: ratio` needs several points",
     "of: risk, steps: delta, at_most: 1": "does not depend on the attack",
     "of: risk, along: norm_2, at_most: 1": "`along` needs a key",
+    "of: risk, steps: log(n), at_most: 1": "`steps` needs a key",
     "of: predicted_risk, draws: true, at_most: 1": "`draws` has no effect",
     "of: risk, draws: true, summary: mean, at_most: 1": "`summary` has no effect",
     "of: risk, error: true, at_least: 0": "cannot fail",

@@ -134,8 +134,8 @@ class Claim(Reading):
 
         for key in ("along", "steps"):
             name = getattr(self, key)
-            if name and name != "strength" and catalogue.describe(name).role == "measurement":
-                raise ValueError(f"`{key}` needs a key of the sweep, but {name} is measured on each draw")
+            if name and name != "strength" and not catalogue.describe(name).is_key:
+                raise ValueError(f"`{key}` needs a key of the sweep or `strength`, and {name} is neither")
         steps_over_attacks = self.steps and catalogue.describe(self.steps).section == "attack"
         if steps_over_attacks and not is_tuned and not any(quantity.depends_on_attack for quantity in quantities):
             raise ValueError(f"`steps: {self.steps}` has no effect, as {self.of} does not depend on the attack")

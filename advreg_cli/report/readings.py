@@ -11,6 +11,7 @@ from ..array_types import Mask, Vector
 from ..config.claims import Claim, Reading
 from ..results.columns import THEORY
 from ..results.curves import SAME_VALUE, Rows, Setting, is_absent
+from ..results.selection import Interval
 
 # How far from a stated value, relative to it, the nearest grid point may lie.
 NEAR = 0.1
@@ -58,7 +59,7 @@ def read_claim(claim: Claim, rows: Rows) -> list[Series]:
         if claim.versus:
             curves = _divided_by_versus(curves, claim, rows)
         if claim.steps:
-            curves = _steps(curves, claim.steps, claim.along)
+            curves = _steps(curves, claim.steps, claim.along, rows)
     if not all(np.isfinite(curve.values).all() for curve in curves):
         raise Undecided("a value is not finite: there is no theory there, or it is divided by zero")
     return curves
@@ -68,8 +69,10 @@ def _read(claim: Claim, reading: Reading, table: Rows) -> list[Series]:
     quantity = str(reading.of)
     rows = table.where(reading.where)
     for key, choices in reading.where.items():
-        if lacking := [choice for choice in choices if not rows.holding([quantity]).matches(key, choice).any()]:
-            raise Undecided(f"the results have no rows with {key} = {lacking[0]}")
+        for choice in choices:
+            if not rows.holding([quantity]).matches(key, choice).any():
+                wanted = f"from {choice.start:g} to {choice.to:g}" if isinstance(choice, Interval) else f"= {choice}"
+                raise Undecided(f"the results have no rows with {key} {wanted}")
     if reading.best:
         _require_no_failures(rows)  # a fit that failed might have been the best
     rows = rows.best(reading.best, claim.summary).holding([quantity])
@@ -192,9 +195,9 @@ def _quotient(top: Series, bottom: Series) -> Series:
     return replace(max(top, bottom, key=len), values=top.values / bottom.values, places=places)
 
 
-def _steps(curves: list[Series], key: str, along: str) -> list[Series]:
+def _steps(curves: list[Series], key: str, along: str, rows: Rows) -> list[Series]:
     """Each value over the one before it, as `key` grows."""
-    steps = list(map(_steps_along, curves)) if key == along else _steps_between(curves, key)
+    steps = list(map(_steps_along, curves)) if key == along else _steps_between(curves, key, rows)
     if not steps or not all(map(len, steps)):
         raise Undecided(f"the results have fewer than two values of {key}")
     return steps
@@ -205,16 +208,19 @@ def _steps_along(curve: Series) -> Series:
     return _quotient(curve.subset(np.roll(has_successor, 1)), curve.subset(has_successor))
 
 
-def _steps_between(curves: list[Series], key: str) -> list[Series]:
-    families: dict[str, list[Series]] = {}
+def _steps_between(curves: list[Series], key: str, rows: Rows) -> list[Series]:
+    """Curves that differ in `key` alone form a family. `strength` stands for each estimator's own key."""
+    keys = [key, *rows.keys_behind(key)]
+    families: dict[str, list[tuple[Setting, Series]]] = {}
     for curve in curves:
-        if not is_absent(curve.settings.get(key, "")):
-            others = {name: setting for name, setting in curve.settings.items() if name != key}
-            families.setdefault(repr(others), []).append(curve)
+        given = [curve.settings[name] for name in keys if not is_absent(curve.settings.get(name, ""))]
+        others = {name: setting for name, setting in curve.settings.items() if name not in keys}
+        if given:
+            families.setdefault(repr(others), []).append((given[0], curve))
     steps = []
     for family in families.values():
-        if len({isinstance(curve.settings[key], str) for curve in family}) > 1:
+        if len({isinstance(setting, str) for setting, _ in family}) > 1:
             raise Undecided(f"the values of {key} have no order, as some are numbers and some are not")
-        family.sort(key=lambda curve: curve.settings[key])
-        steps += [_divide(after, before) for before, after in pairwise(family)]
+        family.sort(key=lambda member: member[0])
+        steps += [_divide(after, before) for (_, before), (_, after) in pairwise(family)]
     return steps
