@@ -425,6 +425,13 @@ def test_an_object_that_cannot_be_copied_runs_here_alone_and_is_not_cached():
             assert coefficient(fit, jobs=2) == state["value"]
 
 
+def test_a_function_that_looks_up_its_globals_by_name_is_not_cached(monkeypatch):
+    for value in 2.0, 3.0:
+        monkeypatch.setitem(globals(), "FACTOR", value)
+        with pytest.warns(UserWarning, match="is not cached.*uses globals"):
+            assert coefficient(lambda X, y: [globals()["FACTOR"]], jobs=2) == value
+
+
 def test_a_measurement_from_a_file_or_a_notebook():
     write("mine.py", "from helper import K\ndef size(coef, beta, X, y): return {'rows': K * len(y)}")
     for value in 1, 2:

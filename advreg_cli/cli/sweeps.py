@@ -76,7 +76,8 @@ def run(
         _describe(work, jobs, scheduler)
         return
 
-    folders, any_failed = [], False
+    folders: list[Path] = []
+    any_failed = False
     for stored in work.finish(jobs, scheduler):
         if is_long and plot and not folders:
             warm_up(jobs, "advreg_cli.plotting.draw")

@@ -21,6 +21,8 @@ from types import ModuleType
 from .sources import Sources
 from .stamps import locate, users_files
 
+PREFIX = "advreg_plugin_"
+
 # Held while `sys.path` is changed, or a module is half made.
 _lock = threading.RLock()
 
@@ -34,7 +36,7 @@ class Importer:
         # While `collect` runs: sys.path as it found it.
         self._path_at_start: list[str] | None = None
         # dataclasses and pickle look modules up in sys.modules. A prefix keeps these from hiding any other there.
-        self._prefix = f"advreg_plugin_{hashlib.blake2b(repr(sources.folders).encode(), digest_size=4).hexdigest()}"
+        self._prefix = f"{PREFIX}{hashlib.blake2b(repr(sources.folders).encode(), digest_size=4).hexdigest()}"
         sys.modules.setdefault(self._prefix, ModuleType(self._prefix))
         self._importlib = ModuleType("importlib")
         vars(self._importlib).update(

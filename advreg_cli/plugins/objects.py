@@ -20,12 +20,12 @@ from types import CodeType, ModuleType
 
 import cloudpickle
 
-from .importer import Importer
+from .importer import PREFIX, Importer
 from .sources import CODE_LOADERS, IMPORT_FUNCTIONS, Sources
 from .stamps import data_file_stamps, is_compiled, is_users_file, is_users_source, locate, package_stamp
 
 # With these a function can reach what its code does not name.
-UNTRACEABLE_NAMES = {"globals", "eval", "__main__", *CODE_LOADERS, *IMPORT_FUNCTIONS}
+UNTRACEABLE_NAMES = {"globals", "__main__", *CODE_LOADERS, *IMPORT_FUNCTIONS}
 # An import statement: the module, and the names that `from` takes out of it.
 Import = tuple[str, tuple[str, ...]]
 Modules = dict[str, ModuleType]
@@ -129,7 +129,10 @@ class _Survey(_Pickler):
             else:
                 self.imports.add((step.argval, steps[position - 1].argval or ()))
                 self.packages.add(step.argval.partition(".")[0])
-        if found := UNTRACEABLE_NAMES.intersection(code.co_names):
+        found = UNTRACEABLE_NAMES.intersection(code.co_names)
+        # A method that is called eval, as a data frame has one, is harmless.
+        found |= {"eval" for step in steps if step.opname == "LOAD_GLOBAL" and step.argval == "eval"}
+        if found:
             self.untraceable = f"{code.co_name} uses {min(found)}"
 
 
@@ -154,7 +157,7 @@ def _is_users_module(module: object) -> bool:
     if isinstance(file, str):
         return is_users_file(file) and not is_compiled(Path(file))
     folders = list(vars(module).get("__path__", ()))  # a package without __init__.py
-    return module.__name__ == "__main__" or (bool(folders) and all(map(is_users_file, folders)))
+    return module.__name__.startswith(("__main__", PREFIX)) or (bool(folders) and all(map(is_users_file, folders)))
 
 
 def _late_modules(imports: set[Import], importer: Importer) -> Modules:

@@ -3,10 +3,12 @@
 import inspect
 import re
 import sys
+import threading
 import traceback
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib import import_module
@@ -24,6 +26,8 @@ T = TypeVar("T")
 # How many plug-ins a worker keeps loaded.
 MOST_LOADED = 64
 
+_late_modules_lock = threading.RLock()
+
 
 class Plugin(ABC):
     """A function, a class or an estimator object. Its code travels with it, so workers need no access to any file.
@@ -40,8 +44,8 @@ class Plugin(ABC):
         Shared by its copies on the workers, and by no other plug-in.
     """
 
-    # False for an object that cannot be pickled.
-    can_be_sent = True
+    # False for an object of which a copy might do something else, or cannot be made.
+    can_be_copied = True
 
     def __init__(self, name: str, folder: Path, target: object, version: str, untraceable: str) -> None:
         self.name, self.folder, self.untraceable = str(name), folder, untraceable
@@ -143,14 +147,14 @@ class ObjectPlugin(Plugin):
         except Exception as error:  # Anything can be raised by an object that will not be pickled.
             packed = Packed(b"", "", f"it refers to something that cannot be copied ({error})", {})
         super().__init__(name, folder, target, packed.digest, packed.untraceable)
-        self._content, self.can_be_sent = packed.content, bool(packed.content)
+        self._content, self.can_be_copied = packed.content, not packed.untraceable
         self._late_modules = packed.late_modules
 
     def __getstate__(self) -> dict[str, object]:
-        if not self.can_be_sent:
+        if not self.can_be_copied:
             raise InputError(
                 f"{self.name} cannot be sent to a worker: {self.untraceable}.",
-                "Make that object inside the function, or run without a cluster.",
+                "Put the function in a file, or run without a cluster.",
             )
         return super().__getstate__() | {"_late_modules": {}}
 
@@ -160,13 +164,25 @@ class ObjectPlugin(Plugin):
 
     def call(self, function: Callable[..., T], /, *inputs: object, **arguments: object) -> T:
         self.load()
-        absent = {name: module for name, module in self._late_modules.items() if name not in sys.modules}
-        sys.modules.update(absent)
-        try:
+        with _imported(self._late_modules):
             return super().call(function, *inputs, **arguments)
+
+
+@contextmanager
+def _imported(modules: dict[str, ModuleType]) -> Iterator[None]:
+    """Import statements find these modules, and afterwards whatever they found before."""
+    if not modules:
+        yield
+        return
+    with _late_modules_lock:
+        before = {name: sys.modules[name] for name in modules if name in sys.modules}
+        sys.modules.update(modules)
+        try:
+            yield
         finally:
-            for name in absent:
+            for name in modules.keys() - before.keys():
                 sys.modules.pop(name, None)
+            sys.modules.update(before)
 
 
 @lru_cache(MOST_LOADED)

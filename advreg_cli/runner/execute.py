@@ -76,7 +76,7 @@ def _needs_workers(queue: TaskQueue, pool: Pool) -> bool:
         return True
     plugins = {plugin for task in queue.tasks for job in task.jobs if job.runs_own_code for plugin in _plugins_of(job)}
     if plugins:  # The user's code may crash, and then it is better to lose a worker.
-        return all(plugin.can_be_sent for plugin in plugins)
+        return all(plugin.can_be_copied for plugin in plugins)
     return queue.seconds_left >= WORTH_A_WORKER_SECONDS
 
 
