@@ -22,6 +22,8 @@ DIVERGED_SHARE = 0.5
 FEW_SIGNS = 8
 # For q = 1 the first proposal is exact but for rounding. Other norms need a few more Newton steps.
 MAX_PROPOSALS = 4
+# This many steps that change one column cost about as much as the interior point.
+MAX_SINGLE_STEPS = 60
 # On a large matrix, only the rows within this many typical steps of zero are watched.
 WATCHED_STEPS = 1.5
 
@@ -50,6 +52,36 @@ def active_set(point: SignedPoint) -> Iterator[Point]:
                 tolerated = min(n, max(2 * fewest_changes, DIVERGED_SHARE * point.unknowns())) + FEW_SIGNS
                 if changes > tolerated or setbacks == MAX_SETBACKS:
                     return
+
+
+def one_column_at_a_time(point: SignedPoint, softness: float = 0.0) -> bool:
+    """For q = 1, moves to the minimum over β with the row signs held. Returns whether it got there.
+
+    Where columns are strongly correlated, correcting all their signs at once cycles. Here, as in Lawson and Hanson's
+    method, a step stops where the first coefficient reaches zero, so the objective always falls.
+    """
+    m = point.m
+    if point.loss.q != 1 or not 0 < point.norm.freedom() <= MAX_SINGLE_STEPS:
+        return False
+    for _ in range(MAX_SINGLE_STEPS):
+        before, signs = point.theta, point.norm.signs.copy()
+        point.step(softness)
+        if len(crossed := (signs * point.theta[:m] < 0).nonzero()[0]):
+            distances = np.maximum(signs[crossed] * before[crossed], 0)
+            lengths = distances / (distances + np.abs(point.theta[crossed]))
+            signs[crossed[lengths == lengths.min()]] = 0
+            theta = before + lengths.min() * (point.theta - before)
+            theta[:m] *= signs != 0
+            point.move(theta - point.theta)
+        else:
+            violations = np.abs(point.correlations[:m]) * (signs == 0)
+            if violations[worst := violations.argmax()] <= point.threshold * (1 + TIE):
+                return True
+            signs[worst] = np.sign(point.correlations[worst])
+        point.norm.signs = signs
+        if not signs.any():
+            return False
+    return False
 
 
 def _update_row_signs(point: SignedPoint) -> int:

@@ -1,13 +1,14 @@
 """From a guess of the signs to an exact answer, and the guesses that need no method of their own."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from ..array_types import Vector
 from ..attacks import steepest_direction
 from . import linalg
-from .active_set import active_set
+from .active_set import active_set, one_column_at_a_time
 from .data import Point
 from .norm_models import gradient_signs
 from .problem import Guess, Problem, Quality
@@ -72,14 +73,22 @@ def is_tall(n: int, m: int, q: float = 1) -> bool:
 
 def finish(problem: Problem, guess: Guess) -> Iterator[Point]:
     """Proposals from Newton's method. If the guess is itself nearly optimal, it comes last."""
-    n, m, q = problem.design.n, problem.m, problem.loss.q
-    if newton_is_cheap(q, n, m):
-        point = SignedPoint(problem, guess)
-        if problem.loss.radii_squared and guess.quality < Quality.CLOSE and is_tall(n, m, q) and point.size() > 0:
-            if point.size() * point.loss.radii_squared < WEAK_ATTACK * (point.radii @ np.abs(point.residual)):
-                yield from active_set(point.copy())
-            yield from smoothing(point)
-        else:
-            yield from active_set(point)
+    if newton_is_cheap(problem.loss.q, problem.design.n, problem.m):
+        with suppress(np.linalg.LinAlgError, ArithmeticError):  # The next guess may do better.
+            yield from _newton(SignedPoint(problem, guess), guess.quality)
     if guess.quality == Quality.CONVERGED:
         yield problem.rounded_point(guess)
+
+
+def _newton(point: SignedPoint, quality: Quality) -> Iterator[Point]:
+    loss = point.loss
+    if not loss.radii_squared:
+        yield from active_set(point.copy())
+        if one_column_at_a_time(point):
+            yield from active_set(point)
+    elif quality < Quality.CLOSE and is_tall(point.design.n, point.m, loss.q) and point.size() > 0:
+        if point.size() * loss.radii_squared < WEAK_ATTACK * (point.radii @ np.abs(point.residual)):
+            yield from active_set(point.copy())
+        yield from smoothing(point)
+    else:
+        yield from active_set(point)

@@ -20,7 +20,8 @@ MAX_STEPS = 100
 # The estimated gap at which the signs are first worth a try, and the factor by which it must fall before the next.
 HANDOVER_GAP = 0.01
 HANDOVER_FALL = 10
-# Beyond this estimate, steps only add rounding.
+# Beyond this estimate, or this many steps past the tolerance, steps only add rounding.
+MAX_CONVERGED_STEPS = 8
 SMALLEST_GAP = 1e-15
 # The usual share of the way to the boundary that a step may go.
 TO_BOUNDARY = 0.995
@@ -35,7 +36,7 @@ MAX_CENTRING = 0.9
 def interior_guesses(problem: Problem) -> Iterator[Guess]:
     """A guess whenever the method's own estimate of its gap has fallen far enough, and at each step near the end."""
     n, tolerance = len(problem.y), tolerance_for(problem.loss.p)
-    next_gap = HANDOVER_GAP
+    next_gap, converged = HANDOVER_GAP, 0
     for state, growth, gap in _iterates(problem):
         if gap > max(next_gap, tolerance):
             continue
@@ -48,6 +49,8 @@ def interior_guesses(problem: Problem) -> Iterator[Guess]:
         theta, dual = problem.with_free(values[n:], values[:n]), (slack_minus[:n] - slack_plus[:n]) / 2
         quality = Quality.CONVERGED if gap <= tolerance else Quality.CLOSE
         yield Guess(theta, problem.residual(theta), dual, signs[:n], signs[n:], "interior point", quality)
+        if gap <= tolerance and (converged := converged + 1) == MAX_CONVERGED_STEPS:
+            return
 
 
 def _iterates(problem: Problem) -> Iterator[tuple[Matrix, Matrix, float]]:

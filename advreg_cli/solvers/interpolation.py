@@ -12,6 +12,7 @@ from ..errors import FitError
 from .adversarial import AdversarialSolver
 from .certificate import TOLERANCE, certify_adversarial, certify_min_l1_norm, first_certified
 from .data import Data, Point
+from .design import Design
 from .fit import Fit
 from .ridge import least_squares_fit
 
@@ -41,17 +42,27 @@ def min_l1_norm_fit(data: Data) -> Fit:
 
 
 def _min_l1_proposals(data: Data, coef: Vector) -> Iterator[Point]:
-    design = data.design
+    design, factors = data.design, data.least_squares
     if not coef.any():
         yield data.point(coef, data.y, "closed form")
     if not design.wide:  # If the columns are independent, some u has Xᵀu = sign(β), which proves that β is the one.
-        yield data.point(coef, data.least_squares.solve_transposed(np.sign(coef)), "closed form")
+        yield data.point(coef, factors.solve_transposed(np.sign(coef)), "closed form")
     fitted = design.times(coef)
-    for fit in _interpolators(AdversarialSolver(design, fitted, math.inf, data.basis)):
-        yield data.point(fit.coef, fit.dual, fit.solver)
-        support, coef = fit.coef.nonzero()[0], fit.coef.copy()  # Remove what rounding left of the residuals.
-        coef[support] += design.columns(support).ridge(fitted - design.times(coef))
-        yield data.point(coef, fit.dual, fit.solver)
+
+    def polished(found: Vector, dual: Vector, method: str) -> Iterator[Point]:
+        """With what rounding left of the residuals removed, on the support if that is enough."""
+        support, on_support = found.nonzero()[0], found.copy()
+        on_support[support] += design.columns(support).ridge(fitted - design.times(found))
+        yield data.point(on_support, dual, method)
+        yield data.point(found + factors.solve(fitted - design.times(found)), dual, method)
+
+    if factors.well_conditioned or design.sparse:
+        for fit in _interpolators(AdversarialSolver(design, fitted, math.inf, data.basis)):
+            yield from polished(fit.coef, fit.dual, fit.solver)
+    # Orthonormal rows with the same span have the same solutions, and none of the bad conditioning.
+    rows = Design(np.ascontiguousarray(factors.row_space[0].T))
+    for fit in _interpolators(AdversarialSolver(rows, rows.times(coef), math.inf)):
+        yield from polished(fit.coef, factors.solve_transposed(rows.transposed_times(fit.dual)), fit.solver)
 
 
 def interpolation_radius(solver: AdversarialSolver) -> float:

@@ -90,7 +90,7 @@ class LeastSquares:
         svd = self._svd
         if not len(svd.values):
             return np.zeros(self.design.m)
-        basis, reduced = self._row_space
+        basis, reduced = self.row_space
         if shift:
             reduced = np.vstack((reduced, np.sqrt(shift) * np.eye(len(reduced))))
         orthogonal, triangle = scipy.linalg.qr(reduced, mode="economic")
@@ -109,8 +109,8 @@ class LeastSquares:
         return (y @ left / values) @ right / scales
 
     def solve_transposed(self, correlations: Vector) -> Vector:
-        """The shortest u with Xᵀu = correlations, for X with independent columns."""
-        if not self.well_conditioned:
+        """The shortest u with Xᵀu = correlations, for correlations in the row space of X."""
+        if self.design.wide or not self.well_conditioned:
             left, values, right, scales = self._svd
             return left @ (right @ (correlations / scales) / values)
         design, factor = self.design, self._factor(0.0)[0]
@@ -166,7 +166,7 @@ class LeastSquares:
         return scaled_svd(self.design.dense())
 
     @cached_property
-    def _row_space(self) -> tuple[Matrix, Matrix]:
+    def row_space(self) -> tuple[Matrix, Matrix]:
         """An orthonormal basis of the row space of X, and the square matrix with X·basis = left·square."""
         _, values, right, scales = self._svd
         # With its rows sorted by size and its columns pivoted, a QR factorisation keeps the digits of small rows.

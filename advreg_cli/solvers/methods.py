@@ -20,7 +20,7 @@ from .working_set import WorkingSets
 
 FEW_ROWS = 8
 # cvxpy takes minutes on a matrix with more entries.
-CVXPY_ENTRIES = 1_000_000
+CVXPY_ENTRIES = 500_000
 # The factor between the strengths from which a tiny one is approached.
 STRENGTH_STEP = 30
 # Hints name the units of the columns if their lengths differ by this factor, and the strength if it is this small

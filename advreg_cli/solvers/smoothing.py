@@ -7,12 +7,11 @@ convex, so a line search makes every step safe. As the softness ε falls, the ro
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 
 import numpy as np
 
 from ..array_types import Vector
-from .active_set import active_set
+from .active_set import active_set, one_column_at_a_time
 from .data import Point
 from .norm_models import gradient_signs
 from .signed_point import SignedPoint
@@ -35,17 +34,12 @@ HANDOVER_SHARE = 0.6
 
 
 def smoothing(point: SignedPoint) -> Iterator[Point]:
-    with suppress(np.linalg.LinAlgError, ArithmeticError):
-        yield from _steps(point)
-
-
-def _steps(point: SignedPoint) -> Iterator[Point]:
+    """Proposals from the active-set method, which takes over once the band has shrunk to the zero rows."""
     point.update_residual()
-    softness, last_band = _first_softness(point), 0
+    softness, last_band = _first_softness(point), point.design.n // 2 + 1
     point.set_row_signs(_signs(point, softness))
     for _ in range(MAX_STEPS):
-        before = point.copy()
-        _solve(point, softness)
+        before, point = point, _solve(point, softness)
         if not (length := _line_search(before, point, softness)) > 0:
             return
         if length < 1:
@@ -54,7 +48,7 @@ def _steps(point: SignedPoint) -> Iterator[Point]:
         if changes > SETTLED * band or length < SETTLED_LENGTH:
             continue
         # A band that no longer shrinks holds only zero rows, however many they are.
-        if band <= HANDOVER_SHARE * point.unknowns() or (changes == 0 and band >= last_band > 0):
+        if band <= HANDOVER_SHARE * point.unknowns() or (changes == 0 and band >= last_band):
             yield from active_set(point.copy())
             if point.watch_all():
                 continue
@@ -64,7 +58,7 @@ def _steps(point: SignedPoint) -> Iterator[Point]:
             point.watch_within(WATCHED_BANDS * softness * point.size())
         # A step with the old band's rows carries them most of the way into the new band.
         softness, last_band = softness / FALL, band
-        _solve(point, softness)
+        point = _solve(point, softness)
         point.set_row_signs(_signs(point, softness))
 
 
@@ -80,13 +74,18 @@ def _signs(point: SignedPoint, softness: float) -> Vector:
     return np.sign(point.residual) * (np.abs(point.residual) > softness * point.size() * point.radii)
 
 
-def _solve(point: SignedPoint, softness: float) -> None:
-    """Moves to the minimum for the present band."""
+def _solve(start: SignedPoint, softness: float) -> SignedPoint:
+    """The minimum for the present band."""
+    point = start.copy()
     for _ in range(COLUMN_SOLVES):
         point.step(softness)
         if not point.update_column_signs():
             break
+    else:
+        if one_column_at_a_time(careful := start.copy(), softness):
+            point = careful
     point.update_residual()
+    return point
 
 
 def _shorten(before: SignedPoint, point: SignedPoint, length: float) -> None:

@@ -30,9 +30,12 @@ LEAST_GROWTH = 1.03
 MOST_GROWTH = 1.4
 # A set is given up when its violators outnumber this share of the support. A rough guess overstates them.
 VIOLATORS = {Quality.ROUGH: 0.03, Quality.FAIR: 0.01, Quality.CLOSE: 0.01, Quality.CONVERGED: 0.0}
-# ADMM first runs a few steps to judge the set, and then each later number of steps before Newton's method is tried.
+# ADMM runs a few steps to judge the set, and some more before Newton's method is tried. If that fails, it runs ever
+# more, up to a number that grows with the columns as the cost of the interior point does.
 ROUGH_STEPS = 5
-FURTHER_STEPS = (10, 25)
+FAIR_STEPS = 10
+MORE_STEPS = 3
+STEPS_PER_COLUMN = 0.1
 # Along a path, the support grows by up to this factor from one fit to the next.
 PATH_ROOM = 1.8
 # With a support or zero rows of this share of n, the problem is nearly a linear program. ADMM does not find its signs.
@@ -94,7 +97,7 @@ class WorkingSets:
         while present > share:
             self._choose(estimate, PATH_ROOM * np.count_nonzero(estimate.point.coef))
             problem, theta = self._restrict(loss.scaled(present / share), estimate.point)
-            guess = Admm(problem, theta, estimate.point.dual, present).run(FURTHER_STEPS[0])
+            guess = Admm(problem, theta, estimate.point.dual, present).run(FAIR_STEPS)
             estimate = self._estimate_from(problem, guess)
             support, n = np.count_nonzero(guess.column_signs), self.data.n
             if np.count_nonzero(guess.row_signs == 0) >= NEARLY_LINEAR * n or (support >= n and not loss.radii_squared):
@@ -204,9 +207,10 @@ def _guesses(
         rough = admm.run(ROUGH_STEPS)
         if judge_early:
             yield rough._replace(quality=Quality.ROUGH)
-        for steps in FURTHER_STEPS:
-            guess = admm.run(steps)
-            yield guess
+        steps = FAIR_STEPS
+        while steps <= max(STEPS_PER_COLUMN * problem.m, MORE_STEPS * FAIR_STEPS):
+            yield (guess := admm.run(steps))
             if np.count_nonzero(guess.row_signs == 0) >= NEARLY_LINEAR * n:
                 break
+            steps *= MORE_STEPS
     yield from interior_guesses(problem)
