@@ -47,6 +47,7 @@ MANY = 1_500
         "y,size,\n" + CLEAN,
         f"{HEADER}\n(EUR),m2,\n{BODY}",
         "".join(f"setting {letter},on\n" for letter in "abcdefgh") + CLEAN.replace("\n", ",,\n"),
+        f"{HEADER}\n-,-,-\n{BODY}",
         "sep=;\n" + CLEAN.replace(",", ";"),
         "\n" + CLEAN.replace("3\n", "3\n\n  \n") + ",,\n\n",
         CLEAN.replace("\n", ",\n"),

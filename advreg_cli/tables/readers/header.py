@@ -66,7 +66,7 @@ def split_head(rows: list[Row], width: int, request: Request) -> Head:
     # A title may mention the target, and the upper row of a double header may share names with the lower one.
     position = max(named, key=lambda position: (_count_names(rows[position]), -position), default=first_full)
     titles, header, body = rows[:position], rows[position], rows[position + 1 :]
-    if len(body) >= 3 and _is_units(body[0], body[1:3]):
+    if len(body) >= 3 and _is_units(body[0], body[1:3], request):
         return Head(titles, header._replace(last_line=body[0].last_line), body[1:], bool(named), has_units=True)
     return Head(titles, header, body, bool(named))
 
@@ -179,12 +179,14 @@ def _are_alike(rows: list[Row], width: int) -> bool:
     return len(patterns) == 1 and any(patterns.pop())
 
 
-def _is_units(row: Row, below: list[Row]) -> bool:
+def _is_units(row: Row, below: list[Row], request: Request) -> bool:
     """Whether `row` has no number, and text above several columns of numbers."""
     if row.runs_on or has_number(row.cells) or not _are_alike(below, len(row.cells)):
         return False
     above_numbers = (text.strip() for text, cell in zip(row.cells, below[0].cells, strict=True) if _is_number(cell))
-    return sum(text not in (*MISSING, "-") and not SPREADSHEET_ERROR.fullmatch(text) for text in above_numbers) >= 2
+    # A dash may also be a missing value, and a row of those still needs its prediction.
+    gaps = (*MISSING, "-") if request.target is None else MISSING
+    return sum(text not in gaps and not SPREADSHEET_ERROR.fullmatch(text) for text in above_numbers) >= 2
 
 
 def _header_looks_like_values(head: Head) -> bool:
