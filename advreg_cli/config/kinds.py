@@ -31,10 +31,12 @@ NO_ATTACK = Attack.model_construct(p=math.nan, delta=0.0)
 
 
 def data_models() -> dict[str, type[DataModel]]:
+    """The built-in data models, by their names in a config."""
     return components_in("advreg_cli.datasets", DataModel)
 
 
 def estimators() -> dict[str, type[Estimator]]:
+    """The built-in estimators, by their names in a config."""
     return components_in("advreg_cli.sweep_estimators", Estimator)
 
 

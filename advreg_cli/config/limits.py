@@ -14,6 +14,7 @@ BYTES_FOR_A_CHARACTER = 4
 
 
 def check_grid_size(document: Document, path: KeyPath, size: int) -> None:
+    """Refuse a grid of too many points, and blame the key at `path`."""
     if size > MOST_GRID_POINTS:
         problem = f"the grid has {size:,} points, above the limit of {MOST_GRID_POINTS:,}"
         raise document.error(path, problem, "Split the sweep.")

@@ -21,7 +21,7 @@ Entry = dict[str, object]
 
 
 @dataclass(frozen=True)
-class Options(Generic[T]):
+class PerDataPoint(Generic[T]):
     """The estimators, or the attacks, of a sweep. A formula gives one of them another value at each data point."""
 
     # For each data point, the list of them. Without formulas, all data points share one list.
@@ -43,8 +43,8 @@ class Sweep:
     """Every estimator is fitted to `realizations` draws of every data point, and tested with every attack."""
 
     data: list[DataModel]
-    estimators: Options[Estimator]
-    attacks: Options[Attack]
+    estimators: PerDataPoint[Estimator]
+    attacks: PerDataPoint[Attack]
     realizations: int
 
     @property
@@ -74,12 +74,12 @@ class SweepGrids:
         """The sweep, and its sections with every range and default spelled out."""
         data, data_entries = self._data_points(idle_keys)
         variables = [_variables(point) for point in data]
-        estimators, estimator_entries = _options(self.estimators, variables, _estimator_entry)
+        estimators, estimator_entries = _per_data_point(self.estimators, variables, _estimator_entry)
         for point, estimator in zip(estimators.points, estimators.at[0], strict=True):
             idle_keys.note(point.grid, estimator, _idle_on_all(estimator, data))
-        attacks, attack_entries = _options(self.attacks, variables, dict)
+        attacks, attack_entries = _per_data_point(self.attacks, variables, dict)
         if not self.attacks:
-            attacks = Options([[NO_ATTACK]] * len(data))
+            attacks = PerDataPoint([[NO_ATTACK]] * len(data))
         sweep = Sweep(data, estimators, attacks, self.realizations)
         self._check(sweep)
         return sweep, {
@@ -172,9 +172,9 @@ def _variables(data: DataModel) -> dict[str, float]:
     return {"eta": data.eta} | numbers | {"ratio": data.m / data.n}
 
 
-def _options(
+def _per_data_point(
     grids: Sequence[Grid[T]], variables: Sequence[Mapping[str, float]], entry_of: Callable[[T], Entry]
-) -> tuple[Options[T], list[Entry]]:
+) -> tuple[PerDataPoint[T], list[Entry]]:
     """The distinct points of some grids at each data point, and each grid as it is stored."""
     names = list(dict.fromkeys(name for known in variables for name in known))
     distinct: dict[str, tuple[Point[T], T]] = {}
@@ -189,11 +189,11 @@ def _options(
         entries.append(_listed(described))
     points = [point for point, _ in distinct.values()]
     if not any(point.formulas for point in points):
-        return Options([[first for _, first in distinct.values()]] * len(variables), points), entries
+        return PerDataPoint([[first for _, first in distinct.values()]] * len(variables), points), entries
     at = [
         [point.build(known) if point.formulas else first for point, first in distinct.values()] for known in variables
     ]
-    return Options(at, points), entries
+    return PerDataPoint(at, points), entries
 
 
 def _estimator_entry(estimator: Estimator) -> Entry:

@@ -83,7 +83,9 @@ def _explain(error: "ErrorDetails", model: type[BaseModel]) -> tuple[str, str]:
         return problem, hint
     # A validator's ValueError gives its hint as a second sentence.
     problem, _, advice = problem.partition(". ")
-    return f"{problem}, found {shown(given)}", hint or advice
+    if shown(given) not in problem:
+        problem += f", found {shown(given)}"
+    return problem, hint or advice
 
 
 def shown(value: object) -> str:

@@ -239,6 +239,7 @@ def declare_key(name: str, section: Section, meaning: str = "") -> Declaration:
 
 
 def declare_rule(key: Declaration) -> Declaration:
+    """The declaration of the column that holds the rules behind a key."""
     meaning = f"The formula, `cv` or `auto` that sets `{key.name}`. Empty where the config gives a number."
     return replace(key, name=rule_column(key.name), meaning=meaning, rule_of=key.name)
 
@@ -254,6 +255,7 @@ def stored_form(declarations: Mapping[str, Declaration]) -> dict[str, dict[str, 
 
 
 def from_stored_form(stored: Mapping[str, Mapping[str, str]]) -> dict[str, Declaration]:
+    """The declarations of a stored table. Built-in columns get their labels back."""
     declarations: dict[str, Declaration] = {}
     for name, fields in stored.items():
         if fields["rule_of"]:

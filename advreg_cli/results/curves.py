@@ -6,25 +6,17 @@ Figures and claims both work through `Rows`, so that a claim is about the curves
 import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from typing import Self
 
 import numpy as np
 
 from ..array_types import Column, Indices, Mask, Vector
 from ..errors import InputError
-from ..formulas import Formula
-from ..parsing import read_number, read_word
 from .columns import STRENGTH_KEYS, THEORY, WIDTH_KEYS, Declaration, Section
-from .selection import Best, Interval, SummaryKind
+from .selection import SAME_VALUE as SAME_VALUE
+from .selection import Best, Interval, Setting, SummaryKind, matching
 from .summaries import Summary, group_numbers, least_in_each_group, summarise_groups
 from .table import DeclaredTable
-
-# Numbers this close, relative to their size, are one value of a key.
-SAME_VALUE = 1e-9
-
-# What the config gave for a key: a number, a word, or the text of a formula.
-Setting = str | float
 
 
 def is_absent(value: Setting) -> bool:
@@ -109,12 +101,12 @@ class Rows:
 
     def matches(self, key: str, choice: Setting | Interval) -> Mask:
         """Which rows have this setting of a key, or a value in this interval."""
-        found = _matches(self[key], choice)
+        found = matching(self[key], choice)
         if key in self.table.rules and not isinstance(choice, Interval):
             rules = self[self.table.rules[key]]
-            return np.where(rules == "", found, _matches(rules, choice))
+            return np.where(rules == "", found, matching(rules, choice))
         if key == "ratio" and not isinstance(choice, Interval):
-            return found | _matches(self["asked_ratio"], choice)
+            return found | matching(self["asked_ratio"], choice)
         return found
 
     @property
@@ -241,22 +233,3 @@ class Rows:
 
 def _varies(column: Column) -> bool:
     return bool((column != column[:1]).any())
-
-
-def _matches(column: Column, choice: Setting | Interval) -> Mask:
-    if column.dtype.kind == "U":
-        wanted = _plain_spelling(str(choice))
-        return np.isin(column, [text for text in np.unique(column).tolist() if _plain_spelling(text) == wanted])
-    if isinstance(choice, Interval):
-        low, high = choice.start - SAME_VALUE * abs(choice.start), choice.to + SAME_VALUE * abs(choice.to)
-        return (column >= low) & (column <= high)
-    with suppress(ValueError):
-        return np.isclose(column, read_number(choice), rtol=SAME_VALUE, atol=0)
-    return np.zeros(len(column), dtype=bool)
-
-
-def _plain_spelling(text: str) -> str:
-    """One text for `Min_Norm` and `min-norm`, and one for `1/n` and `1 / n`."""
-    with suppress(InputError):
-        text = Formula(text).canonical
-    return read_word(text.replace(" - ", "-"))

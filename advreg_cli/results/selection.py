@@ -1,16 +1,28 @@
 """How figures and claims name rows and quantities."""
 
 import math
-from typing import Annotated, Any, Literal, Self
+from contextlib import suppress
+from typing import Annotated, Literal, Self
 
+import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
+from ..array_types import Column, Mask
 from ..errors import InputError
+from ..formulas import Formula
 from ..parameters import AsWord, Number, Settings
+from ..parsing import read_number, read_word
 from .quantities import BUILT_IN, Catalogue
 
+# Numbers this close, relative to their size, are one value of a key.
+SAME_VALUE = 1e-9
 
-def as_list(value: Any) -> Any:
+# What the config gave for a key: a number, a word, or the text of a formula.
+Setting = str | float
+
+
+def as_list(value: object) -> object:
+    """One value stands for a list of one."""
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -29,11 +41,11 @@ SummaryKind = Annotated[Literal["median", "mean"], AsWord]
 
 
 class Options(Settings):
-    """Keys in any letter case."""
+    """Settings of a figure or a claim, whose keys may be in any letter case."""
 
     @model_validator(mode="before")
     @classmethod
-    def _fold_keys(cls, given: Any) -> Any:
+    def _fold_keys(cls, given: object) -> object:
         if not isinstance(given, dict):
             raise ValueError("expected keys and values")
         folded = {key.casefold().replace("-", "_"): value for key, value in given.items() if value is not None}
@@ -49,7 +61,7 @@ class Interval(Options):
     to: Number = Field(math.inf, description="Upper end.")
 
 
-def _read_choice(value: Any) -> Any:
+def _read_choice(value: object) -> str | Interval:
     if isinstance(value, dict):
         return Interval.model_validate(value)
     if isinstance(value, list) or value is None:
@@ -59,6 +71,26 @@ def _read_choice(value: Any) -> Any:
 
 Choices = Annotated[list[Annotated[str | Interval, BeforeValidator(_read_choice)]], BeforeValidator(as_list)]
 Where = dict[Name, Choices]
+
+
+def matching(column: Column, choice: Setting | Interval) -> Mask:
+    """Which values of a column are the one that `where` names, or lie in its interval."""
+    if column.dtype.kind == "U":
+        wanted = _plain_spelling(str(choice))
+        return np.isin(column, [text for text in np.unique(column).tolist() if _plain_spelling(text) == wanted])
+    if isinstance(choice, Interval):
+        low, high = choice.start - SAME_VALUE * abs(choice.start), choice.to + SAME_VALUE * abs(choice.to)
+        return (column >= low) & (column <= high)
+    with suppress(ValueError):
+        return np.isclose(column, read_number(choice), rtol=SAME_VALUE, atol=0)
+    return np.zeros(len(column), dtype=bool)
+
+
+def _plain_spelling(text: str) -> str:
+    """One text for `Min_Norm` and `min-norm`, and one for `1/n` and `1 / n`."""
+    with suppress(InputError):
+        text = Formula(text).canonical
+    return read_word(text.replace(" - ", "-"))
 
 
 class Best(Options):

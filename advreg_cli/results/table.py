@@ -21,7 +21,11 @@ class DeclaredTable:
     def __init__(self, stored: Mapping[str, Column]) -> None:
         meta = getattr(stored, "meta", {})
         if "columns" in meta:
-            self.columns, declared = dict(stored), from_stored_form(meta["columns"])
+            try:
+                self.columns, declared = dict(stored), from_stored_form(meta["columns"])
+            except (AttributeError, KeyError, TypeError):
+                problem = "the declarations of the columns in these results are damaged."
+                raise InputError(problem, "Run the config again: the finished fits come from the cache.") from None
         else:
             self.columns, declared = upgrade(stored)
         # A user may have removed a column from a loaded table, or added one.

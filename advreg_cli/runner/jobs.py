@@ -57,5 +57,6 @@ def pack(values: Sequence[float], own: Mapping[str, float]) -> bytes:
 
 
 def unpack(packed: bytes, width: int) -> tuple[Sequence[float], dict[str, float]]:
+    """The inverse of `pack`, for a job with `width` values."""
     rest = packed[8 * width :]
     return struct.unpack_from(f"<{width}d", packed), json.loads(rest) if rest else {}

@@ -70,7 +70,7 @@ class Slot:
             self.warnings += (note,)
 
 
-class Attacks(NamedTuple):
+class AttackLayout(NamedTuple):
     """The attacks on one case: what they need of a job, and where that then stands among the job's values."""
 
     norms_and_radii: tuple[tuple[float, float], ...]
@@ -85,7 +85,7 @@ class Case(NamedTuple):
 
     data: DataModel
     estimator: Estimator
-    attacks: Attacks
+    attacks: AttackLayout
     slot: Slot
 
 
@@ -120,12 +120,12 @@ class Plan:
             # In a table, the indicators of categories stay as they are.
             moves_all = data.attacks_features and not isinstance(data, RowsModel)
             for estimator in estimators:
-                needs = lay_out(attacks_on(estimator, attacks), moves_all, data.runs_real_attack)
+                layout = lay_out(attacks_on(estimator, attacks), moves_all, data.runs_real_attack)
                 unscaled = estimator.unscaled(eta)
-                job = Job(len(self.slots), seed, data, unscaled, needs.attack_norms, needs.real_attacks, measures)
+                job = Job(len(self.slots), seed, data, unscaled, layout.attack_norms, layout.real_attacks, measures)
                 slot = self._slot(job, data_text, draw)
                 slot.realizations = max(slot.realizations, sweep.realizations)
-                yield Case(data, estimator, needs, slot)
+                yield Case(data, estimator, layout, slot)
 
     def _slot(self, job: Job, data_text: str, draw: str) -> Slot:
         """The slot of an earlier job that computes the same, or else a new one."""
@@ -162,7 +162,7 @@ class Plan:
         return used
 
 
-def _lay_out(attacks: tuple[tuple[float, float], ...], moves_all: bool, is_real: bool) -> Attacks:
+def _lay_out(attacks: tuple[tuple[float, float], ...], moves_all: bool, is_real: bool) -> AttackLayout:
     """`attacks` holds (p, δ) of each attack. p is NaN for none. `moves_all`: whether they can move every feature."""
     common = COMMON_DUAL_NORMS if moves_all else {}
     norms = sorted({p for p, _ in attacks if p not in common and not math.isnan(p)})
@@ -170,7 +170,7 @@ def _lay_out(attacks: tuple[tuple[float, float], ...], moves_all: bool, is_real:
     norm_positions = {p: COMMON_VALUES.index(name) for p, name in common.items()}
     norm_positions |= {p: position for position, p in enumerate(norms, len(COMMON_VALUES))}
     ratio_positions = {delta: position for position, delta in enumerate(radii, len(COMMON_VALUES) + len(norms))}
-    return Attacks(
+    return AttackLayout(
         attacks,
         tuple(norms),
         tuple(radii),

@@ -53,6 +53,7 @@ def predict(job: Job, null_risk: float) -> tuple[list[float], dict[str, str]]:
 
 
 def predict_null_risk(job: Job) -> float:
+    """The risk of β̂ = 0 on the job's data. NaN if the data have no theory."""
     try:
         return job.data.population().null_risk
     except Exception:  # `predict` meets the same error, and reports it.

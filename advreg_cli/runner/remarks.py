@@ -23,10 +23,12 @@ def remarks(experiment: Experiment, cases: Sequence[Sequence[Case]], columns: Co
     every_case = [case for own_cases in cases for case in own_cases]
     missing = _missing_predictions(every_case)
     warnings = sorted({warning for case in every_case for warning in case.slot.warnings})
+    # Fits that failed reported nothing, so a missing name may then be no mistake.
+    unreported = [] if failures else list(_unreported_names(experiment, columns))
     return {
         "failures": list(dict.fromkeys(failures)),
         "missing_predictions": missing,
-        "notes": [*_theory_notes(experiment, missing), *warnings, *_unreported_names(experiment, columns)],
+        "notes": [*_theory_notes(experiment, missing), *warnings, *unreported],
     }
 
 

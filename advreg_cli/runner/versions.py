@@ -21,6 +21,7 @@ def fitting_version() -> str:
 
 @cache
 def theory_version() -> str:
+    """Changes with the code that only predictions depend on."""
     return source_digest("theory/**/*.py", "runner/predicting.py")
 
 

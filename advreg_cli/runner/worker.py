@@ -28,6 +28,8 @@ Record = tuple[int, int, bytes | None, str]
 
 
 class Outcome(NamedTuple):
+    """What a batch did, how long that took, and whether it did all of its tasks."""
+
     records: list[Record]
     seconds: float
     finished: bool

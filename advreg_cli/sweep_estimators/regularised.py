@@ -66,7 +66,7 @@ class Regularised(Estimator):
     def estimate(self, sample: Sample) -> Estimate:
         rows, method = training_set(sample, sample.design, intercept=self.intercept), self.method
         strength = choose_strength(rows, method, self.setting)
-        # No warm start: the last bits would depend on which other strengths are in the sweep.
+        # Not as a path with warm starts: the last bits would depend on which other strengths are in the sweep.
         return Estimate(rows.fit(method, strength), strength)
 
     def predict(self, data: DataModel) -> Limit:
