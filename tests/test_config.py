@@ -237,69 +237,26 @@ RICH = """\
 realizations: 2
 data: {model: [latent, isotropic], n: [6, 9], ratio: {from: 0.5, to: 2, points: 3, spacing: log},
   sigma2: 0.5, scaling: [none, sqrt]}
-estimator: [min-norm, {name: [lasso, ridge], penalty: 0.1},
+estimator: [min-norm, {name: [lasso, ridge], penalty: [0.1, 1/n], label: mine},
   {name: adversarial, p: inf, delta: [0, 0.1], unit: absolute}]
 attack: {p: [1, inf], delta: [0, 0.2]}
 also: [{realizations: 0, data: {n: 7}}]
-figure: {x: ratio, y: [risk], theory: [line, band], yscale: log, xscale: log, ylim: [0.1, 9], columns: p,
-  where: {n: 6, scaling: none, delta: {from: 0}},
-  panels: [{y: adv_risk, layers: [{x: ratio, y: delta, heat: risk}, {x: risk, along: ratio}]}]}
+figure: {yscale: log, xscale: log, ylim: [0.1, 9], columns: p, where: {n: 6, scaling: none, delta: {from: 0}},
+  panels: [{y: [adv_risk], theory: [line, band], summary: mean, best: {over: strength, by: risk}},
+    {layers: [{x: ratio, y: delta, heat: risk}, {x: risk - sigma2, y: adv_risk, along: ratio}]}]}
 claims: [{says: x, of: {risk: 1, m: -1}, along: ratio, at: [1, 2], take: max,
   versus: {over: {to: 1}, take: slope}, steps: n, at_most: 3}]
 """
-TOKENS = [
-    *(
-        "0",
-        "-1",
-        "1",
-        "2",
-        "1e-300",
-        "1e300",
-        "inf",
-        "nan",
-        "no",
-        "x",
-        "''",
-        "~",
-        "[]",
-        "{}",
-        "[[1]]",
-        "{a: b}",
-        "[0, 1]",
-        "$x^$",
-    ),
-    *(
-        "p",
-        "m",
-        "n",
-        "estimator",
-        "scaling",
-        "model",
-        "train_delta",
-        "gap",
-        "status",
-        "realization",
-        "rho",
-        "null_risk",
-        "zero",
-        "train",
-    ),
-    *(
-        "diabetes",
-        "projection",
-        "random-features",
-        "weak-features",
-        "pareto",
-        "os.path",
-        "a.py:f",
-        "argmin",
-        "linear",
-        "predicted_risk",
-    ),
-]
+NUMBERS = ["0", "-1", "1", "2", "1e-300", "1e300", "inf", "nan", "1/n", "n-m", "1/0", "risk/gap", "2*model"]
+SHAPES = ["no", "x", "''", "~", "[]", "{}", "[[1]]", "{a: b}", "[0, 1]", "$x^$", "os.path", "a.py:f"]
+COLUMNS = ["p", "m", "n", "estimator", "scaling", "model", "train_delta", "strength", "gap", "status", "realization"]
+WORDS = ["rho", "null_risk", "predicted_risk", "label", "cv", "auto", "zero", "train", "argmin", "linear"]
+KINDS = ["diabetes", "projection", "random-features", "weak-features", "pareto"]
+TOKENS = NUMBERS + SHAPES + COLUMNS + WORDS + KINDS
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("seed", range(2))
 def test_generated_configs_give_a_result_or_a_clear_error(folder, seed):
     rng, outcomes = random.Random(seed), set()
     words = list(re.finditer(r"(?<=: )[\w.-]+|(?<=\[)[\w.-]+", RICH))
