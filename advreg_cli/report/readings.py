@@ -10,8 +10,8 @@ import numpy as np
 from ..array_types import Mask, Vector
 from ..config.claims import Claim, Reading
 from ..results.columns import THEORY
-from ..results.curves import SAME_VALUE, Rows, Setting, is_absent
-from ..results.selection import Interval
+from ..results.curves import Rows, Setting, is_absent
+from ..results.selection import Interval, matching
 
 # How far from a stated value, relative to it, the nearest grid point may lie.
 NEAR = 0.1
@@ -126,7 +126,7 @@ def _chosen(reading: Reading, positions: Vector, along: str) -> Mask:
         chosen |= positions == nearest
     for interval in reading.over:
         low, high = interval.start, interval.to
-        inside = (positions >= low - SAME_VALUE * abs(low)) & (positions <= high + SAME_VALUE * abs(high))
+        inside = matching(positions, interval)
         falls_short = positions.min() > low + NEAR * abs(low) or positions.max() < high - NEAR * abs(high)
         if falls_short or not inside.any():
             raise Undecided(f"the grid does not cover {along} from {low:g} to {high:g}")
