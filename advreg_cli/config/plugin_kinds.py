@@ -10,8 +10,8 @@ from ..datasets.plugin import ExternalData, gives_law
 from ..errors import InputError
 from ..formulas import Formula, has_operator
 from ..parameters import Component
-from ..plugins import Plugin, PythonObject, read_argument
-from ..plugins.plugin import LoadedModule
+from ..plugins import Plugin, PythonObject, find_plugin, read_argument
+from ..plugins.file_plugin import LoadedModule
 from ..sweep_estimators.plugin import ExternalEstimator
 from .document import Document, KeyPath
 from .grid import Kind, entries
@@ -39,7 +39,7 @@ class PluginFinder:
         try:
             if name.endswith(".py"):
                 raise InputError(f"name a function in the file, as in {name}:my_function")
-            plugin = self._plugins[name] = Plugin.find(name, self.document.folder, self._modules)
+            plugin = self._plugins[name] = find_plugin(name, self.document.folder, self._modules)
             plugin.signature()
         except ValueError as error:
             raise self.document.error(path, *map(str, error.args[:2])) from None

@@ -7,6 +7,7 @@ tasks, so that a worker runs exactly what that version describes.
 
 from .arguments import PythonObject, read_argument
 from .component import PluginComponent
-from .plugin import Plugin, is_plugin_object
+from .finding import find_plugin, is_plugin_object
+from .plugin import Plugin
 
-__all__ = ["Plugin", "PluginComponent", "PythonObject", "is_plugin_object", "read_argument"]
+__all__ = ["Plugin", "PluginComponent", "PythonObject", "find_plugin", "is_plugin_object", "read_argument"]

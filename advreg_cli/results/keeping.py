@@ -60,7 +60,8 @@ def _repeats(old: Results, new: Results, rows: Mask | slice) -> bool:
 def _is_same_bundled_run(old: Results, new: Results) -> bool:
     """Whether two versions of advreg ran one bundled config. Their tables differ in the last digits."""
     sweep_keys = ("seed", "realizations", "data", "estimator", "attack", "also")
-    if not old.origin.bundled or old.origin.is_overridden or old.row_count != new.row_count:
+    are_as_bundled = all(results.origin.bundled and not results.origin.is_overridden for results in (old, new))
+    if not are_as_bundled or old.row_count != new.row_count:
         return False
     if not all(_says_the_same(old.meta["config"][key], new.meta["config"][key]) for key in sweep_keys):
         return False
@@ -92,7 +93,7 @@ def _keep(folder: Path) -> Path:
 
 
 def _remove_figures(folder: Path) -> None:
-    for path in (*_figures(folder), *folder.glob(".drawn-*"), *folder.glob(".preview*")):
+    for path in (*_figures(folder), *folder.glob(".drawn-*")):
         path.unlink()
 
 
