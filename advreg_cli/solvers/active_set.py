@@ -37,7 +37,7 @@ def active_set(point: SignedPoint) -> Iterator[Point]:
             if not point.norm.freedom() or proposals == MAX_PROPOSALS:
                 return
             point.step()
-            if not point.size() > 0:
+            if not point.size > 0:
                 return
             changes = _update_row_signs(point) + point.update_column_signs()
             if changes == 0 and point.watch_all() == 0:
@@ -78,7 +78,7 @@ def one_column_at_a_time(point: SignedPoint, softness: float = 0.0) -> bool:
             if violations[worst := violations.argmax()] <= point.threshold * (1 + TIE):
                 return True
             signs[worst] = np.sign(point.correlations[worst])
-        point.norm.signs = signs
+        point.set_column_signs(signs)
         if not signs.any():
             return False
     return False
@@ -93,7 +93,7 @@ def _update_row_signs(point: SignedPoint) -> int:
     point.update_residual()
     leverage = min(1.0, point.unknowns() / point.problem.design.n)
     pull = point.multipliers + np.abs(point.row_signs) * point.residual / leverage
-    changes = point.set_row_signs(np.sign(pull) * (np.abs(pull) > point.size() * (1 + TIE) * point.radii))
+    changes = point.set_row_signs(np.sign(pull) * (np.abs(pull) > point.size * (1 + TIE) * point.radii))
     if changes and point.may_screen:  # Later steps are shorter than this one.
         point.watch_within(WATCHED_STEPS * norm(point.residual - before, 2) / math.sqrt(point.loss.radii_squared))
     return changes

@@ -59,7 +59,7 @@ def certify_adversarial(data: Data, point: Point, p: float, delta: float) -> Fit
         a = _raise_smallest(np.abs(evidence.dual), scales, needed / delta if needed else 0.0, shift)
         return alignment**2 / (data.n * (a @ a))
 
-    return evidence.fit(losses @ losses / data.n, bound, evidence.mean_square, tolerance_for(p))
+    return evidence.fit(losses @ losses / data.n, bound, data.mean_square, tolerance_for(p))
 
 
 def certify_lasso(data: Data, point: Point, penalty: float) -> Fit:
@@ -72,7 +72,7 @@ def certify_lasso(data: Data, point: Point, penalty: float) -> Fit:
         multiple = min(alignment / square, data.n * penalty / 2 / correlations.max())
         return multiple * (2 * alignment - multiple * square) / data.n
 
-    return evidence.fit(objective, bound, evidence.mean_square)
+    return evidence.fit(objective, bound, data.mean_square)
 
 
 def certify_sqrt_lasso(data: Data, point: Point, penalty: float) -> Fit:
@@ -84,7 +84,7 @@ def certify_sqrt_lasso(data: Data, point: Point, penalty: float) -> Fit:
         return alignment / max(math.sqrt(data.n) * norm(evidence.dual, 2), correlations.max() / penalty)
 
     # This objective is a root, and so is its floor.
-    return evidence.fit(objective, bound, math.sqrt(evidence.mean_square / ROUNDING_FLOOR))
+    return evidence.fit(objective, bound, math.sqrt(data.mean_square / ROUNDING_FLOOR))
 
 
 def certify_min_l1_norm(data: Data, point: Point) -> Fit:
@@ -104,7 +104,6 @@ class _Evidence:
     def __init__(self, data: Data, point: Point) -> None:
         self.data, self.point = data, point
         design, y = data.given_design, data.given_y
-        self.mean_square = float(y @ y) / data.n
         self.fixed_coef, self.dual = data.fixed_coef(point), data.without_fixed(point.dual)
         if np.count_nonzero(point.coef) < SMALL_SUPPORT * data.m:
             support = point.coef.nonzero()[0]
@@ -118,7 +117,7 @@ class _Evidence:
             # Every bound needs Zᵀu = 0. What rounding leaves of it is charged to u·y.
             leftover = np.abs(self.dual @ data.fixed)
             self.alignment -= float(leftover @ np.abs(self.fixed_coef))
-            if not (leftover <= ROUNDING_COSINE * norm(self.dual, 2) * np.linalg.norm(data.fixed, axis=0)).all():
+            if np.count_nonzero(leftover > ROUNDING_COSINE * math.sqrt(self.dual @ self.dual) * data.fixed_norms):
                 self.alignment = 0.0
 
     def fit(
@@ -137,13 +136,11 @@ class _Evidence:
         gap = gap_for(self.alignment, self.correlations)
         if gap > tolerance:
             # At a tiny strength, or for a column in huge units, the rounding in Xᵀu alone breaks the constraint on it.
-            # That much is taken off each column's correlation, and charged to u·y at the size of its coefficient.
-            rounding = np.minimum(
-                self.correlations, ROUNDING_COSINE * norm(self.dual, 2) * data.given_design.stored_norms
-            )
-            remainder = self.correlations - rounding
-            charge = np.maximum(self.correlations - remainder.max(), 0) @ np.abs(point.coef)
-            gap = min(gap, gap_for(self.alignment - float(charge), np.minimum(self.correlations, remainder.max())))
+            # So correlations are capped where only rounding lifts them, and u·y is charged for what was cut off.
+            rounding = ROUNDING_COSINE * norm(self.dual, 2) * data.given_design.stored_norms
+            cap = max(float((self.correlations - rounding).max()), 0.0)
+            charge = float(np.maximum(self.correlations - cap, 0) @ np.abs(point.coef))
+            gap = min(gap, gap_for(self.alignment - charge, np.minimum(self.correlations, cap)))
         dual = self.dual * data.row_scales
         return Fit(point.coef, 0.0, float(objective), gap, point.method, dual, self.fixed_coef)
 
@@ -157,7 +154,8 @@ def _raise_smallest(sizes: Vector, scales: Vector, total: float, likely_level: f
     if len(sizes) > SORTED_AT_ONCE:
         # Pouring all that is missing into some rows gives too high a level, so the rows above it need no sorting.
         some = (heights <= max(likely_level, heights.min())).nonzero()[0]
-        below = (heights <= (areas[some] @ heights[some] + missing) / areas[some].sum() * (1 + TOLERANCE)).nonzero()[0]
+        too_high = (areas[some] @ heights[some] + missing) / areas[some].sum()
+        below = (heights <= too_high * (1 + TOLERANCE)).nonzero()[0]
         heights, areas = heights[below], areas[below]
     order = heights.argsort()
     level = (((areas * heights)[order].cumsum() + missing) / areas[order].cumsum()).min()

@@ -51,6 +51,7 @@ class Data:
             self.row_scales = scales = np.sqrt(relative / relative.mean())
             design, y, fixed = design.scaled_rows(scales), y * scales, fixed * scales[:, None]
         self.given_design, self.given_y, self.fixed = design, y, fixed
+        self.mean_square = float(y @ y) / self.n
         self.design, self.y, self.basis = design, y, fixed
         self.fixed_columns_fit_exactly = False
         if fixed.shape[1]:
@@ -59,6 +60,8 @@ class Data:
     def _remove_fixed_columns(self) -> None:
         design, y = self.given_design, self.given_y
         self.basis, values, right, scales = scaled_svd(self.fixed)
+        self.fixed_norms = np.linalg.norm(self.fixed, axis=0)
+        self._fixed_to_basis = values[:, None] * right * scales
         self._basis_to_fixed = right.T / values / scales[:, None]
         self._y_along_basis = y @ self.basis
         self._X_along_basis = design.transposed_times(self.basis).T
@@ -96,6 +99,11 @@ class Data:
         """The proposal whose fixed coefficients are those of least squares."""
         return Point(coef, np.zeros(self.basis.shape[1]), dual, method)
 
+    @property
+    def zero(self) -> Point:
+        """The proposal β = 0."""
+        return self.point(np.zeros(self.m), self.y, "closed form")
+
     def fixed_coef(self, point: Point) -> Vector:
         """The coefficients of Z."""
         if not self.fixed.shape[1]:
@@ -106,5 +114,5 @@ class Data:
         """An earlier fit of these data, as a warm start."""
         free = np.empty(0)
         if self.fixed.shape[1]:
-            free = self.fixed @ fit.fixed_coef @ self.basis - self._y_along_basis + self._X_along_basis @ fit.coef
+            free = self._fixed_to_basis @ fit.fixed_coef - self._y_along_basis + self._X_along_basis @ fit.coef
         return Point(fit.coef, free, fit.dual / self.row_scales, fit.solver)

@@ -75,20 +75,21 @@ def finish(problem: Problem, guess: Guess) -> Iterator[Point]:
     """Proposals from Newton's method. If the guess is itself nearly optimal, it comes last."""
     if newton_is_cheap(problem.loss.q, problem.design.n, problem.m):
         with suppress(np.linalg.LinAlgError, ArithmeticError):  # The next guess may do better.
-            yield from _newton(SignedPoint(problem, guess), guess.quality)
+            yield from _newton(problem, guess)
     if guess.quality == Quality.CONVERGED:
         yield problem.rounded_point(guess)
 
 
-def _newton(point: SignedPoint, quality: Quality) -> Iterator[Point]:
-    loss = point.loss
+def _newton(problem: Problem, guess: Guess) -> Iterator[Point]:
+    loss = problem.loss
     if not loss.radii_squared:
-        yield from active_set(point.copy())
-        if one_column_at_a_time(point):
+        yield from active_set(SignedPoint(problem, guess))
+        if one_column_at_a_time(point := SignedPoint(problem, guess)):
             yield from active_set(point)
-    elif quality < Quality.CLOSE and is_tall(point.design.n, point.m, loss.q) and point.size() > 0:
-        if point.size() * loss.radii_squared < WEAK_ATTACK * (point.radii @ np.abs(point.residual)):
-            yield from active_set(point.copy())
-        yield from smoothing(point)
+    elif guess.quality < Quality.CLOSE and is_tall(problem.design.n, problem.m, loss.q):
+        if problem.size(guess.theta) * loss.radii_squared < WEAK_ATTACK * (loss.radii @ np.abs(guess.residual)):
+            yield from active_set(SignedPoint(problem, guess))
+        if (point := SignedPoint(problem, guess)).size > 0:
+            yield from smoothing(point)
     else:
-        yield from active_set(point)
+        yield from active_set(SignedPoint(problem, guess))

@@ -44,7 +44,7 @@ class Task(NamedTuple):
 
 
 def _zero(task: Task) -> Iterator[Point]:
-    yield task.data.point(np.zeros(task.data.m), task.data.y, "closed form")
+    yield task.data.zero
 
 
 def _start_interpolates(task: Task) -> bool:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ..array_types import Matrix, Vector
 from .certificate import TOLERANCE, certify_adversarial, first_certified
 from .data import Data, Point
@@ -46,7 +44,7 @@ def least_squares_fit(data: Data) -> Fit:
 def _least_squares_proposals(data: Data) -> Iterator[Point]:
     design, factors = data.design, data.least_squares
     if not data.y.any():
-        yield data.point(np.zeros(data.m), data.y, "closed form")
+        yield data.zero
     for solve in (factors.solve, factors.solve_by_svd, factors.solve_in_unit_columns):
         coef = solve(data.y)
         dual = data.y - design.times(coef)

@@ -33,28 +33,40 @@ WATCHED_SHARE = 0.25
 class SignedPoint:
     """θ, with the signs that are taken to hold at the optimum.
 
-    Passes over a tall matrix are the main cost. So steps work on AᵀA and on the sums Aᵀr, Aᵀ(d∘s) and (d∘s)·r, which
-    are updated and not recomputed. Residuals are needed only to see signs change, so they are kept for the *watched*
-    rows alone, and only `update_residual` brings them up to date.
+    Passes over a tall matrix are the main cost. So steps work on AᵀA and on three sums over the rows, which are
+    updated and not recomputed. Residuals are needed only to see signs change, so they are kept for the *watched* rows
+    alone, and only `update_residual` brings them up to date.
+
+    Attributes
+    ----------
+    theta, size
+        θ and t.
+    residual_products, sign_products, signed_sum
+        The sums Aᵀr, Aᵀ(d∘s) and (d∘s)·r over all rows.
+    design, radii, residual, row_signs, multipliers
+        A, d, r, s and u − r on the watched rows.
+    pending
+        The part of θ that `residual` does not yet reflect.
     """
 
     def __init__(self, problem: Problem, guess: Guess) -> None:
         self.problem, self.loss, self.m = problem, problem.loss, problem.m
-        self.gram = problem.design.column_gram
-        self.norm = norm_model(problem.loss.q, guess.column_signs)
-        self.free = np.arange(problem.m, problem.design.m)
-        self.theta = np.concatenate((self.norm.snap(guess.theta[: self.m]), guess.theta[self.m :]))
+        self.design, self.radii, self.gram = problem.design, problem.loss.radii, problem.design.column_gram
+        n, k = self.design.n, self.design.m
+        self.free = np.arange(self.m, k)
         self.watched: Indices | None = None
-        self.design, self.radii = problem.design, problem.loss.radii
-        self.may_screen = self.design.n * self.design.m >= WORTH_SCREENING and WATCHED_SHARE * self.design.n > self.m
-        self.pending = self.theta - guess.theta  # the part of θ that `residual` does not yet reflect
-        self.residual = guess.residual
+        self.may_screen = n * k >= WORTH_SCREENING and WATCHED_SHARE * n > k
+
+        self.norm = norm_model(problem.loss.q, guess.column_signs)
+        self.theta = np.concatenate((self.norm.snap(guess.theta[: self.m]), guess.theta[self.m :]))
+        self.size = self.norm.size(self.theta[: self.m])
+        self.residual, self.pending = guess.residual, self.theta - guess.theta
         self.residual_products = problem.target_products - self.gram @ self.theta
-        self.multipliers = guess.dual - guess.residual  # u − r, which matters on the zero rows
+        self.multipliers = guess.dual - guess.residual
         if self.loss.radii_squared:
             self._sum_signs(guess.row_signs)
-        else:
-            self.row_signs, self.sign_products, self.signed_sum = np.ones(problem.design.n), 0 * self.theta, 0.0
+        else:  # Without an attack the signs of the residuals play no part.
+            self.row_signs, self.sign_products, self.signed_sum = np.ones(n), np.zeros(k), 0.0
         self._gather_zero_rows()
 
     def _sum_signs(self, signs: Vector) -> None:
@@ -85,18 +97,15 @@ class SignedPoint:
             return
         self.watched, self._all_signs, self.may_screen = rows, self.row_signs, False
         self.design, self.radii = Design(self.design.rows(rows)), self.radii[rows]
-        self.residual, self.row_signs, self.multipliers = (
-            self.residual[rows],
-            self.row_signs[rows],
-            self.multipliers[rows],
-        )
+        self.residual, self.row_signs = self.residual[rows], self.row_signs[rows]
+        self.multipliers = self.multipliers[rows]
         self._gather_zero_rows()
 
     def watch_all(self) -> int:
-        """Undoes `watch`. Corrects the signs that were wrongly taken for granted, and counts them."""
+        """Undoes `watch_within`. Corrects the signs that were wrongly taken for granted, and counts them."""
         if self.watched is None:
             return 0
-        signs, multipliers = self._all_signs.copy(), np.zeros(len(self._all_signs))
+        signs, multipliers = self._all_signs.copy(), self.size * self.loss.radii * self._all_signs
         signs[self.watched], multipliers[self.watched] = self.row_signs, self.multipliers
         self.watched, self.design, self.radii = None, self.problem.design, self.loss.radii
         self.row_signs, self.multipliers = signs, multipliers
@@ -104,20 +113,17 @@ class SignedPoint:
         self._gather_zero_rows()
         return self.set_row_signs(np.where(signs * self.residual < 0, -signs, signs))
 
-    def size(self) -> float:
-        """t."""
-        return self.norm.size(self.theta[: self.m])
-
     def unknowns(self) -> int:
         return self.norm.freedom() + len(self.free)
 
     def move(self, change: Vector) -> None:
         self.theta, self.pending = self.theta + change, self.pending + change
+        self.size = self.norm.size(self.theta[: self.m])
         self.residual_products = self.residual_products - self.gram @ change
         self.signed_sum -= float(self.sign_products @ change)
 
     def update_residual(self) -> None:
-        if self.pending.any():
+        if np.count_nonzero(self.pending):
             self.residual, self.pending = self.residual - self.design.times(self.pending), np.zeros(len(self.theta))
 
     def set_row_signs(self, signs: Vector) -> int:
@@ -130,6 +136,11 @@ class SignedPoint:
             self.row_signs = signs
             self._gather_zero_rows()
         return len(changed)
+
+    def set_column_signs(self, signs: Vector) -> None:
+        """The coefficients must already agree with them."""
+        self.norm.signs = signs
+        self.size = self.norm.size(self.theta[: self.m])
 
     def update_column_signs(self) -> int:
         """After a step, corrects the signs of β that violate the KKT conditions, and counts them."""
@@ -151,7 +162,7 @@ class SignedPoint:
 
         A softness ε replaces each constraint rᵢ = 0 by the term rᵢ²/2ε + ε(dᵢt)²/2 in the objective.
         """
-        size, zero_rows = self.size(), self.zero_rows
+        size, zero_rows = self.size, self.zero_rows
         per_size = self.threshold_per_size(softness) if softness else self.loss.radii_squared
         threshold = per_size * size + self.signed_sum + self.loss.penalty
         expansion = self.norm.expand(self.theta[: self.m], size)
@@ -160,11 +171,10 @@ class SignedPoint:
         descent = (self.residual_products + size * self.sign_products)[support]
         descent[: len(expansion.support)] -= threshold * expansion.gradient
 
-        change, held = np.zeros(len(self.theta)), np.zeros(len(zero_rows))
+        change = np.zeros(len(self.theta))
         if len(zero_rows):
-            if not softness:
-                limits = abs(size) * self.radii[zero_rows]
-                held = np.minimum(np.maximum(self.multipliers[zero_rows], -limits), limits)
+            limits = 0.0 if softness else abs(size) * self.radii[zero_rows]
+            held = np.minimum(np.maximum(self.multipliers[zero_rows], -limits), limits)
             constraints = self.zero_part.take(support, axis=1)
             misses = self.residual[zero_rows] - self.zero_part @ self.pending
             change[support], held = _solve_constrained(hessian, descent, constraints, misses, held, softness)
@@ -172,15 +182,16 @@ class SignedPoint:
             change[support] = linalg.solve(linalg.cholesky(hessian), descent)
         self.move(change)
 
-        size = self.size()
-        self.multipliers = size * self.radii * self.row_signs
-        self.multipliers[zero_rows] = held
-        self.threshold = per_size * size + self.signed_sum + self.loss.penalty
-        self.correlations = self.residual_products + size * self.sign_products + held @ self.zero_part
+        self.threshold = per_size * self.size + self.signed_sum + self.loss.penalty
+        self.correlations = self.residual_products + self.size * self.sign_products
+        self.multipliers = self.size * self.radii * self.row_signs
+        if len(zero_rows):
+            self.multipliers[zero_rows] = held
+            self.correlations += held @ self.zero_part
 
     def dual(self) -> Vector:
-        """u after a step. The residual must be up to date."""
-        return self.residual + np.where(self.row_signs, self.size() * self.radii * self.row_signs, self.multipliers)
+        """u after a step that left all signs as they were. The residual must be up to date."""
+        return self.residual + self.multipliers
 
     def _hessian(self, expansion: Expansion, support: Indices, per_size: float, bending: float) -> Matrix:
         """The lower triangle of the Hessian on the support. `bending` is B/t, the weight of the norm's own Hessian."""

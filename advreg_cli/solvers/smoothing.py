@@ -55,7 +55,7 @@ def smoothing(point: SignedPoint) -> Iterator[Point]:
         if softness < LAST_SOFTNESS:
             return
         if point.may_screen:
-            point.watch_within(WATCHED_BANDS * softness * point.size())
+            point.watch_within(WATCHED_BANDS * softness * point.size)
         # A step with the old band's rows carries them most of the way into the new band.
         softness, last_band = softness / FALL, band
         point = _solve(point, softness)
@@ -66,12 +66,12 @@ def _first_softness(point: SignedPoint) -> float:
     """A band that holds √(n·unknowns) rows: enough to show the curvature, and few enough to be cheap."""
     n = point.design.n
     rank = min(n // 2, math.isqrt(n * point.unknowns()))
-    softness = float(np.partition(np.abs(point.residual) / point.radii, rank)[rank]) / point.size()
+    softness = float(np.partition(np.abs(point.residual) / point.radii, rank)[rank]) / point.size
     return min(max(softness, FIRST_SOFTNESS[0]), FIRST_SOFTNESS[1])
 
 
 def _signs(point: SignedPoint, softness: float) -> Vector:
-    return np.sign(point.residual) * (np.abs(point.residual) > softness * point.size() * point.radii)
+    return np.sign(point.residual) * (np.abs(point.residual) > softness * point.size * point.radii)
 
 
 def _solve(start: SignedPoint, softness: float) -> SignedPoint:
@@ -92,7 +92,7 @@ def _shorten(before: SignedPoint, point: SignedPoint, length: float) -> None:
     point.move((1 - length) * (before.theta - point.theta))
     point.residual = before.residual + length * (point.residual - before.residual)
     point.pending = before.pending
-    point.norm.signs = gradient_signs(point.theta[: point.m], point.loss.q)
+    point.set_column_signs(gradient_signs(point.theta[: point.m], point.loss.q))
 
 
 def _line_search(before: SignedPoint, after: SignedPoint, softness: float) -> float:
@@ -103,8 +103,8 @@ def _line_search(before: SignedPoint, after: SignedPoint, softness: float) -> fl
     changing = (_signs(after, softness) != before.row_signs).nonzero()[0]
     if not len(changing):
         return 1.0
-    size, inside = before.size(), before.zero_rows
-    dtheta, dr, dt = after.theta - before.theta, after.residual - before.residual, after.size() - size
+    size, inside = before.size, before.zero_rows
+    dtheta, dr, dt = after.theta - before.theta, after.residual - before.residual, after.size - size
     per_size, signed_dr = before.threshold_per_size(softness), -(before.sign_products @ dtheta)
     slope = size * signed_dr - before.residual_products @ dtheta + before.residual[inside] @ dr[inside] / softness
     slope += dt * (per_size * size + before.signed_sum)

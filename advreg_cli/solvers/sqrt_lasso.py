@@ -63,7 +63,7 @@ class SqrtLassoSolver:
     def _proposals(self, penalty: float, start: Fit | None) -> Iterator[Point]:
         data, gamma = self.data, math.sqrt(self.data.n) * penalty
         if penalty >= self.zero_penalty:
-            yield data.point(np.zeros(data.m), data.y, "closed form")
+            yield data.zero
         low, high = 0.0, norm(data.correlations, math.inf)  # These bracket λ.
         threshold, fit = gamma * norm(data.y, 2), start
         if start is not None:

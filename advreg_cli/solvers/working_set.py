@@ -67,17 +67,18 @@ class WorkingSets:
     def proposals(self, loss: Loss, share: float, start: Point | None) -> Iterator[Point]:
         """For the loss whose strength is `share` of the one that gives β̂ = 0."""
         data = self.data
-        if start is None:
-            self.design = None  # A fit without a start must not depend on earlier ones, even in its last bits.
-            estimate = self._at_zero()
-        elif data.m <= FIRST_SIZE + FEW_COLUMNS:  # All columns are taken, so nothing ranks them.
-            estimate = _Estimate(start, np.zeros(data.m), 0.0)
-        else:
-            correlations = np.abs(data.design.transposed_times(start.dual))
-            estimate = _Estimate(start, correlations, correlations.max())
-        self._choose(estimate, PATH_ROOM * np.count_nonzero(estimate.point.coef))
         # The lasso's Newton steps need no pass over the rows, so they are worth a try from the last fit.
         warm, may_approach = start is not None and not loss.radii_squared, start is None
+        if data.m <= FIRST_SIZE + FEW_COLUMNS:
+            problem, point = Problem(data.whole, data.y, data.m, loss, data.whole_products), start or data.zero
+            theta = np.concatenate((point.coef, point.free))
+            for guess in _guesses(problem, theta, point.dual, share, warm=warm, judge_early=False):
+                yield from finish(problem, guess)
+            return
+        if start is None:
+            self.design = None  # A fit without a start must not depend on earlier ones, even in its last bits.
+        estimate = self._at(start)
+        self._choose(estimate, PATH_ROOM * np.count_nonzero(estimate.point.coef))
         while (improved := (yield from self._round(loss, share, estimate.point, warm, start is None))) is not None:
             estimate, warm, size, violators = improved, improved.exact, len(self.columns), self._violators(improved)
             if may_approach and violators > HOPELESS_VIOLATORS * data.n:
@@ -86,14 +87,15 @@ class WorkingSets:
             else:
                 self._choose(estimate, np.clip(size + violators, LEAST_GROWTH * size, MOST_GROWTH * size))
 
-    def _at_zero(self) -> _Estimate:
+    def _at(self, start: Point | None) -> _Estimate:
+        """The fit at another strength, or β = 0."""
         data = self.data
-        correlations = np.abs(data.correlations)
-        return _Estimate(data.point(np.zeros(data.m), data.y, "closed form"), correlations, correlations.max())
+        correlations = np.abs(data.correlations if start is None else data.design.transposed_times(start.dual))
+        return _Estimate(start or data.zero, correlations, correlations.max())
 
     def _approach(self, loss: Loss, share: float) -> _Estimate:
         """Follows the path roughly from β = 0 towards this strength, or until the fit stops changing."""
-        estimate, present = self._at_zero(), STRENGTH_STEP**2
+        estimate, present = self._at(None), STRENGTH_STEP**2
         while present > share:
             self._choose(estimate, PATH_ROOM * np.count_nonzero(estimate.point.coef))
             problem, theta = self._restrict(loss.scaled(present / share), estimate.point)
