@@ -247,12 +247,14 @@ def test_loaded_results_outlive_their_file():
     assert cached_share(config) == 1
 
 
-def test_results_of_format_1_open_whole():
-    sample = ROOT / "tests/formats/results-1"
+@pytest.mark.parametrize("version", [1, 2])
+def test_results_of_every_format_open_whole(version):
+    sample = ROOT / f"tests/formats/results-{version}"
     results = advreg_cli.load(sample)
     with np.load(sample / "results.npz") as stored:
-        assert json.loads(str(stored["meta"]))["format_version"] == 1
+        assert json.loads(str(stored["meta"]))["format_version"] == version
         assert_same_table(results, {name: stored[name] for name in stored.files if name != "meta"})
     shutil.copytree(sample, "outputs/old")
     assert [verdict["verdict"] for verdict in json.loads(command("check", "--json").stdout)] == ["pass"]
     assert len(command("export", "old").stdout.splitlines()) == results.row_count + 1
+    assert "1 drawn" in command("plot", "old", "--format", "svg").stderr
