@@ -38,7 +38,7 @@ def doctored(claim, results):
     name, rows = STORED_COLUMNS.get(first, first), Rows(results)
     values, concerned = results[name], np.isin(rows.index, rows.where(claim.where).index)
     ranks = [np.unique(rows[key], return_inverse=True)[1] + 1.0 for key in (claim.along, claim.steps or claim.along)]
-    tilts = itertools.product([rows[claim.along], *ranks], (0.5, -1, 4, -4, 30, -30))
+    tilts = itertools.product([rows[claim.along].astype(float), *ranks], (0.5, -1, 4, -4, 30, -30))
     changes = [
         *(values * factor for factor in (1e-3, 1e3, 1.3)),
         *(values + shift for shift in (1, -1)),

@@ -2,7 +2,7 @@ title: Sparse recovery with one radius for every noise level
 caption: >
   Five of 200 coefficients are not zero. With δ = √(log m / n), the error of ℓ∞ training falls like σ²/n, or a little
   faster. One δ serves every noise level, as it does for the square-root lasso, while the lasso's penalty must follow σ.
-  The price is up to three times the error of the cross-validated lasso, where the noise is small and the rows are few.
+  The price is about three times the error of the cross-validated lasso at worst, with little noise and few rows.
 realizations: 16
 data: {model: gaussian, n: [100, 200, 400, 800, 1600], m: 200, beta: i <= 5, sigma2: [0.0001, 0.01, 1]}
 estimator:
