@@ -13,7 +13,6 @@ from ..errors import InputError
 from ..plotting.render import update_figures
 from ..process_pool import LocalPool
 from ..results.store import load_results
-from .claims import Verdict
 from .downloads import FOLDER_NAME, remove_other_downloads
 from .papers import SourceName, Statement, papers, source_of
 from .section import Section, make_section
@@ -113,11 +112,12 @@ def _reproduced(sections: list[Section]) -> dict[SourceName, tuple[int, int]]:
 
 
 def _refutations(sections: list[Section]) -> list[Refutation]:
-    def refutes(verdicts: list[Verdict], name: str) -> bool:
-        return any(verdict.statement == name and verdict.verdict == "refuted" for verdict in verdicts)
+    def refutes(section: Section, name: str) -> bool:
+        refuted = [verdict.statement for verdict in section.verdicts if verdict.verdict == "refuted"]
+        return section.kind != "other" and name in refuted
 
     found = [
-        Refutation(statement, [section for section in sections if refutes(section.verdicts, name)])
+        Refutation(statement, [section for section in sections if refutes(section, name)])
         for name, statement in papers().statements.items()
     ]
     return [refutation for refutation in found if refutation.sections]

@@ -76,10 +76,8 @@ def attribute(claim: Claim, results: Results) -> tuple[Author, str]:
     """Who makes the statement that a claim tests, and a name that the claims on that statement share."""
     kind, name = kind_of(results), claim.statement or claim.says
     statements = papers().statements
-    if kind == "other":
-        return "other", f"{results.name}: {name}"
-    if kind == "example":
-        return "example", name
+    if kind in ("other", "example"):
+        return kind, name
     if not results.origin.text:
         # These claims have no key `statement`. A refuted one is known by its config, which has at most one.
         refuted = [key for key, statement in statements.items() if results.origin.bundled in statement.configs]

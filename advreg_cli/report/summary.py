@@ -48,5 +48,7 @@ def tally(verdicts: Iterable[Verdict]) -> list[Tally]:
     """A tally for each author that makes any of these claims."""
     tallies = {author: Tally(author, {}) for author in HEADINGS}
     for verdict in verdicts:
-        tallies[verdict.author].statements.setdefault(verdict.statement, []).append(verdict)
+        # Unrelated configs may happen to use one name, so a user's statement belongs to its results.
+        name = f"{verdict.result}: {verdict.statement}" if verdict.author == "other" else verdict.statement
+        tallies[verdict.author].statements.setdefault(name, []).append(verdict)
     return [one for one in tallies.values() if one.statements]
