@@ -87,7 +87,7 @@ def one_column_at_a_time(point: SignedPoint, softness: float = 0.0) -> bool:
 def _update_row_signs(point: SignedPoint) -> int:
     """Frees each zero row whose multiplier is beyond its limit. A residual that crossed zero changes its sign, unless
     that change alone would pull it back across: then it becomes a zero row."""
-    if not point.loss.radii_squared:
+    if not point.loss.attacks:
         return 0
     before = point.residual
     point.update_residual()

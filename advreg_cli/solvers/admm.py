@@ -24,17 +24,17 @@ MAX_SIZE_STEPS = 8
 
 
 class Admm:
-    """Starts from θ and u, for a strength that is `share` of the one that gives β̂ = 0."""
+    """Starts from θ and u, which may be those of another strength."""
 
-    def __init__(self, problem: Problem, theta: Vector, dual: Vector, share: float) -> None:
+    def __init__(self, problem: Problem, theta: Vector, dual: Vector) -> None:
         self.problem = problem
         design, m, loss = problem.design, problem.m, problem.loss
         self.size, residual = problem.size(theta), problem.residual(theta)
         squares = design.column_gram.diagonal()
-        step, threshold = COLUMN_STEP / share, loss.threshold(residual, self.size)
+        step, threshold = COLUMN_STEP / loss.share, loss.threshold(residual, self.size)
         steps = step / np.where(squares > 0, squares, 1.0)
         steps[m:] = FREE_STEP * step
-        self.ridge = (ROW_STEP if loss.radii_squared else 1.0) / steps
+        self.ridge = (ROW_STEP if loss.attacks else 1.0) / steps
         self.factor = linalg.cholesky(design.column_gram.T, self.ridge)
         steps[m:] = 0.0  # A free coefficient is not thresholded.
         self.column_steps = steps
@@ -42,14 +42,14 @@ class Admm:
         # The given u belongs to another problem, so it is scaled to this one's threshold.
         correlations = design.transposed_times(dual)
         on_support = np.abs(correlations[:m][theta[:m] != 0])
-        scale = threshold / on_support.mean() if len(on_support) else share
+        scale = threshold / on_support.mean() if len(on_support) else loss.share
         self.state = theta + steps * (scale * correlations).clip(-threshold, threshold)
-        if loss.radii_squared:
+        if loss.attacks:
             self.state = np.concatenate((self.state, residual + ROW_STEP * min(scale, 1.0) * dual))
 
     def run(self, steps: int) -> Guess:
         """The guess after this many more steps."""
-        return self._run_with_attack(steps) if self.problem.loss.radii_squared else self._run_lasso(steps)
+        return self._run_with_attack(steps) if self.problem.loss.attacks else self._run_lasso(steps)
 
     def _run_lasso(self, steps: int) -> Guess:
         """Without an attack the loss of the rows is quadratic. It joins the projection, which then needs only AᵀA."""

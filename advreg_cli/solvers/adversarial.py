@@ -62,13 +62,12 @@ class AdversarialSolver(PenalisedSolver):
 
     def fit(self, delta: float, start: Fit | None = None) -> Fit:
         """The certified fit at one radius. `start` is a fit that this solver gave at a nearby radius."""
-        return self._certified_fit(delta, start) if delta else least_squares_fit(self.data)
+        if delta == 0:
+            return least_squares_fit(self.data)
+        return self._certified_fit(delta, start, f"adversarial training with p = {self.p:g} and delta = {delta:g}")
 
-    def _loss(self, strength: float) -> Loss:
-        return Loss(strength * self.data.row_scales, 0.0, self.p)
+    def _loss(self, strength: float, share: float) -> Loss:
+        return Loss(strength * self.data.row_scales, 0.0, self.p, share)
 
     def _certify(self, point: Point, strength: float) -> Fit:
         return certify_adversarial(self.data, point, self.p, strength)
-
-    def _describe(self, strength: float) -> str:
-        return f"adversarial training with p = {self.p:g} and delta = {strength:g}"

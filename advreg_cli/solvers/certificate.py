@@ -48,61 +48,61 @@ def first_certified(fits: Iterable[Fit], tolerance: float, what: str, hint: str 
 
 def certify_adversarial(data: Data, point: Point, p: float, delta: float) -> Fit:
     """The bound is (u·y)² / (n‖a‖²), for the shortest a with a ≥ |u| and δ·(w·a) ≥ ‖Xᵀu‖_p."""
-    evidence, scales = _Evidence(data, point), data.row_scales
+    evidence, scales = _Evidence(data, point, p), data.row_scales
     shift = delta * norm(point.coef, dual_exponent(p))
     losses = np.abs(evidence.residual) + shift * scales
 
-    def bound(alignment: float, correlations: Vector) -> float:
-        needed = norm(correlations, p)
-        if needed and not delta:
+    def bound(alignment: float, largest: float) -> float:
+        if largest and not delta:
             return 0.0
-        a = _raise_smallest(np.abs(evidence.dual), scales, needed / delta if needed else 0.0, shift)
+        a = _raise_smallest(np.abs(evidence.dual), scales, largest / delta if largest else 0.0, shift)
         return alignment**2 / (data.n * (a @ a))
 
-    return evidence.fit(losses @ losses / data.n, bound, data.mean_square, tolerance_for(p))
+    return evidence.fit(losses @ losses / data.n, bound, delta * (scales @ losses), data.mean_square)
 
 
 def certify_lasso(data: Data, point: Point, penalty: float) -> Fit:
     """The bound is (2u·y − ‖u‖²)/n, for the best multiple of u with ‖Xᵀu‖_∞ ≤ n·penalty/2."""
-    evidence = _Evidence(data, point)
+    evidence, threshold = _Evidence(data, point), data.n * penalty / 2
     objective = evidence.residual @ evidence.residual / data.n + penalty * norm(point.coef, 1)
 
-    def bound(alignment: float, correlations: Vector) -> float:
+    def bound(alignment: float, largest: float) -> float:
         square = evidence.dual @ evidence.dual
-        multiple = min(alignment / square, data.n * penalty / 2 / correlations.max())
+        multiple = 1 / max(square / alignment, largest / threshold)
         return multiple * (2 * alignment - multiple * square) / data.n
 
-    return evidence.fit(objective, bound, data.mean_square)
+    return evidence.fit(objective, bound, threshold, data.mean_square)
 
 
 def certify_sqrt_lasso(data: Data, point: Point, penalty: float) -> Fit:
     """The bound is u·y, for the largest multiple of u with √n·‖u‖₂ ≤ 1 and ‖Xᵀu‖_∞ ≤ penalty."""
     evidence = _Evidence(data, point)
     objective = norm(evidence.residual, 2) / math.sqrt(data.n) + penalty * norm(point.coef, 1)
+    length = math.sqrt(data.n) * norm(evidence.dual, 2)
 
-    def bound(alignment: float, correlations: Vector) -> float:
-        return alignment / max(math.sqrt(data.n) * norm(evidence.dual, 2), correlations.max() / penalty)
+    def bound(alignment: float, largest: float) -> float:
+        return alignment / max(length, largest / penalty)
 
     # This objective is a root, and so is its floor.
-    return evidence.fit(objective, bound, math.sqrt(data.mean_square / ROUNDING_FLOOR))
+    return evidence.fit(objective, bound, penalty * length, math.sqrt(data.mean_square / ROUNDING_FLOOR))
 
 
 def certify_min_l1_norm(data: Data, point: Point) -> Fit:
     """The objective is ‖β‖₁. No β with the same fitted values ŷ has a norm below u·ŷ / ‖Xᵀu‖_∞."""
-    evidence = _Evidence(data, point)
-    unexplained = evidence.dual @ evidence.residual
+    evidence, objective = _Evidence(data, point), norm(point.coef, 1)
+    evidence.alignment -= evidence.dual @ evidence.residual
 
-    def bound(alignment: float, correlations: Vector) -> float:
-        return (alignment - unexplained) / correlations.max() if correlations.any() else 0.0
+    def bound(alignment: float, largest: float) -> float:
+        return alignment / largest if largest else 0.0
 
-    return evidence.fit(norm(point.coef, 1), bound, 0.0)
+    return evidence.fit(objective, bound, evidence.alignment / (objective or 1.0), 0.0)
 
 
 class _Evidence:
     """The residual of a proposal, and the products of its u with the data."""
 
-    def __init__(self, data: Data, point: Point) -> None:
-        self.data, self.point = data, point
+    def __init__(self, data: Data, point: Point, p: float = math.inf) -> None:
+        self.data, self.point, self.p = data, point, p
         design, y = data.given_design, data.given_y
         self.fixed_coef, self.dual = data.fixed_coef(point), data.without_fixed(point.dual)
         if np.count_nonzero(point.coef) < SMALL_SUPPORT * data.m:
@@ -120,29 +120,40 @@ class _Evidence:
             if np.count_nonzero(leftover > ROUNDING_COSINE * math.sqrt(self.dual @ self.dual) * data.fixed_norms):
                 self.alignment = 0.0
 
-    def fit(
-        self, objective: float, bound: Callable[[float, Vector], float], at_zero: float, tolerance: float = TOLERANCE
-    ) -> Fit:
-        """The proposal with its gap. `bound` maps u·y and |Xᵀu| to a bound. `at_zero` is the objective at β = 0."""
-        data, point = self.data, self.point
+    def fit(self, objective: float, bound: Callable[[float, float], float], threshold: float, at_zero: float) -> Fit:
+        """The proposal with its gap.
+
+        `bound` maps u·y and ‖Xᵀu‖_p to a lower bound. `threshold` is what that norm would be at the optimum, and
+        `at_zero` is the objective at β = 0.
+        """
 
         def gap_for(alignment: float, correlations: Vector) -> float:
-            lower = bound(alignment, correlations) if alignment > 0 else 0.0
+            lower = bound(alignment, norm(correlations, self.p)) if alignment > 0 else 0.0
             if objective <= lower < math.inf:
                 return 0.0
             gap = float(np.divide(objective - lower, max(objective, ROUNDING_FLOOR * at_zero)))
             return gap if gap >= 0 else math.inf
 
         gap = gap_for(self.alignment, self.correlations)
-        if gap > tolerance:
-            # At a tiny strength, or for a column in huge units, the rounding in Xᵀu alone breaks the constraint on it.
-            # So correlations are capped where only rounding lifts them, and u·y is charged for what was cut off.
-            rounding = ROUNDING_COSINE * norm(self.dual, 2) * data.given_design.stored_norms
-            cap = max(float((self.correlations - rounding).max()), 0.0)
-            charge = float(np.maximum(self.correlations - cap, 0) @ np.abs(point.coef))
-            gap = min(gap, gap_for(self.alignment - charge, np.minimum(self.correlations, cap)))
-        dual = self.dual * data.row_scales
+        if gap > tolerance_for(self.p):
+            gap = min(gap, gap_for(*self._without_rounding(threshold)))
+        point, dual = self.point, self.dual * self.data.row_scales
         return Fit(point.coef, 0.0, float(objective), gap, point.method, dual, self.fixed_coef)
+
+    def _without_rounding(self, threshold: float) -> tuple[float, Vector]:
+        """u·y and |Xᵀu|, where the correlations are cut back to the threshold as far as rounding explains the excess.
+
+        At a tiny strength, or for a column in huge units, that rounding alone spoils the bound. What is cut off is
+        charged to u·y, at the size of the column's coefficient.
+        """
+        found, p = self.correlations, self.p
+        rounding = np.minimum(found, ROUNDING_COSINE * norm(self.dual, 2) * self.data.given_design.stored_norms)
+        cut_back = found - rounding
+        if math.isinf(p):
+            cut_back = np.clip(threshold, cut_back, found)
+        else:
+            cut_back += rounding * np.clip((threshold - norm(cut_back, p)) / (norm(rounding, p) or 1.0), 0, 1)
+        return self.alignment - float((found - cut_back) @ np.abs(self.point.coef)), cut_back
 
 
 def _raise_smallest(sizes: Vector, scales: Vector, total: float, likely_level: float) -> Vector:

@@ -1,12 +1,13 @@
 """The data matrix, dense or sparse, and the products that the methods need of it."""
 
+import weakref
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy
 
-from ..array_types import DataMatrix, Indices, Matrix, Vector
+from ..array_types import DataMatrix, Indices, Matrix, SparseMatrix, Vector
 from ..input_checks import require_memory
 from . import linalg
 
@@ -41,7 +42,7 @@ class Design:
     def __init__(self, X: DataMatrix, offsets: Vector | None = None) -> None:
         self.n, self.m = X.shape
         self.sparse = not isinstance(X, np.ndarray)
-        self.X = X if self.sparse or offsets is None else X - offsets
+        self.X: SparseMatrix = X if self.sparse or offsets is None else X - offsets
         if self.sparse:
             self._left = np.ones((self.n, 1))
             self._right = np.zeros((1, self.m)) if offsets is None else offsets[None, :]
@@ -185,7 +186,7 @@ class Design:
         """The factorisations that all least-squares fits of this matrix share."""
         from .least_squares import LeastSquares
 
-        return LeastSquares(self)
+        return LeastSquares(weakref.proxy(self))  # Without a cycle, X is freed as soon as its last user is.
 
     def ridge(self, y: Vector, penalty: float = 0.0) -> Vector:
         """Minimise ‖y − Xβ‖²/n + penalty·‖β‖₂², Eq. (34). At penalty 0 this is the minimiser of least norm."""

@@ -37,9 +37,9 @@ def warm_guess(problem: Problem, theta: Vector, dual: Vector) -> Guess:
     return Guess(theta, residual, dual, row_signs, column_signs, "warm start", Quality.WARM)
 
 
-def cold_guess(problem: Problem, share: float) -> Guess:
-    """A start for Newton's method on a tall matrix, at this share of the strength that gives β̂ = 0."""
-    if share > NEAR_ZERO:
+def cold_guess(problem: Problem) -> Guess:
+    """A start for Newton's method on a tall matrix."""
+    if problem.loss.share > NEAR_ZERO:
         return _ray_guess(problem)
     # The objective holds the term ½‖d‖²t², which makes ‖d‖² a natural ridge penalty.
     factor = linalg.cholesky(problem.design.column_gram.T, problem.loss.radii_squared)
@@ -82,7 +82,7 @@ def finish(problem: Problem, guess: Guess) -> Iterator[Point]:
 
 def _newton(problem: Problem, guess: Guess) -> Iterator[Point]:
     loss = problem.loss
-    if not loss.radii_squared:
+    if not loss.attacks:
         yield from active_set(SignedPoint(problem, guess))
         if one_column_at_a_time(point := SignedPoint(problem, guess)):
             yield from active_set(point)

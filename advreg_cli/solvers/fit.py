@@ -1,5 +1,7 @@
 """What every solver returns."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field
 

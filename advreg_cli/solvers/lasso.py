@@ -42,13 +42,12 @@ class LassoSolver(PenalisedSolver):
 
         At penalty 0 it is the limit of the lasso, the least-squares fit of least ℓ1 norm.
         """
-        return self._certified_fit(penalty, start) if penalty else min_l1_norm_fit(self.data)
+        if penalty == 0:
+            return min_l1_norm_fit(self.data)
+        return self._certified_fit(penalty, start, f"the lasso with penalty {penalty:g}")
 
-    def _loss(self, strength: float) -> Loss:
-        return Loss(np.zeros(self.data.n), self.data.n * strength / 2, self.p)
+    def _loss(self, strength: float, share: float) -> Loss:
+        return Loss(np.zeros(self.data.n), self.data.n * strength / 2, self.p, share)
 
     def _certify(self, point: Point, strength: float) -> Fit:
         return certify_lasso(self.data, point, strength)
-
-    def _describe(self, strength: float) -> str:
-        return f"the lasso with penalty {strength:g}"

@@ -15,32 +15,31 @@ from .finishing import SMALL_SIDE, cold_guess, finish, newton_is_cheap, warm_gue
 from .fit import Fit
 from .interior_point import interior_guesses
 from .kernel_newton import kernel_newton
+from .l1_rounds import l1_rounds
 from .problem import Loss, Problem
-from .working_set import WorkingSets
+from .working_set import WorkingSet
 
+# Whether a fit interpolates is judged from this many rows, which costs next to nothing.
 FEW_ROWS = 8
+# Above this share of the zero strength, Newton's method can start from β = 0 at any shape.
+NEARLY_ZERO = 0.97
 # cvxpy takes minutes on a matrix with more entries.
 CVXPY_ENTRIES = 500_000
 # The factor between the strengths from which a tiny one is approached.
 STRENGTH_STEP = 30
-# Hints name the units of the columns if their lengths differ by this factor, and the strength if it is this small
-# beside the one that gives β̂ = 0.
+# A hint names the units of the columns if their lengths differ by this factor, and the strength below this share.
 UNEVEN_COLUMNS = 1e4
 TINY_SHARE = 1e-4
 
 
 class Task(NamedTuple):
-    """One fit. `share` is its strength over the one that gives β̂ = 0, and `start` a fit at a nearby strength."""
+    """One fit. `start` is a fit at a nearby strength."""
 
     data: Data
     loss: Loss
     strength: float
-    share: float
     start: Point | None
-    working_sets: WorkingSets
-
-    def on_all_columns(self) -> Problem:
-        return Problem(self.data.whole, self.data.y, self.data.m, self.loss, self.data.whole_products)
+    working_set: WorkingSet
 
 
 def _zero(task: Task) -> Iterator[Point]:
@@ -48,7 +47,6 @@ def _zero(task: Task) -> Iterator[Point]:
 
 
 def _start_interpolates(task: Task) -> bool:
-    """Judged by the first few rows, which costs next to nothing."""
     if task.start is None:
         return False
     data, rows = task.data, np.arange(min(task.data.n, FEW_ROWS))
@@ -62,30 +60,38 @@ def _same_fit(task: Task) -> Iterator[Point]:
     yield task.start
 
 
+def _kernel_is_small(task: Task) -> bool:
+    return task.loss.p == 2 and task.data.n <= max(2 * task.data.m, SMALL_SIDE)
+
+
 def _kernel_newton(task: Task) -> Iterator[Point]:
     return kernel_newton(task.data, task.strength, task.start)
 
 
-def _working_sets(task: Task) -> Iterator[Point]:
-    return task.working_sets.proposals(task.loss, task.share, task.start)
+def _l1_rounds(task: Task) -> Iterator[Point]:
+    return l1_rounds(task.working_set, task.loss, task.start)
+
+
+def _has_few_columns(task: Task) -> bool:
+    return task.loss.q > 1 and newton_is_cheap(task.loss.q, task.data.n, task.data.m)
 
 
 def _newton(task: Task) -> Iterator[Point]:
-    problem, start = task.on_all_columns(), task.start
+    problem, start = Problem.on_all_columns(task.data, task.loss), task.start
     if start is not None:
         yield from finish(problem, warm_guess(problem, np.concatenate((start.coef, start.free)), start.dual))
-    if task.data.n > 2 * task.data.m or task.share > 0.97:
-        yield from finish(problem, cold_guess(problem, task.share))
+    if task.data.n > 2 * task.data.m or task.loss.share > NEARLY_ZERO:
+        yield from finish(problem, cold_guess(problem))
 
 
 def _interior_point(task: Task) -> Iterator[Point]:
-    problem = task.on_all_columns()
+    problem = Problem.on_all_columns(task.data, task.loss)
     for guess in interior_guesses(problem):
         yield from finish(problem, guess)
 
 
 def _cvxpy(task: Task) -> Iterator[Point]:
-    problem = task.on_all_columns()
+    problem = Problem.on_all_columns(task.data, task.loss)
     if (guess := solve_with_cvxpy(problem)) is not None:
         yield from finish(problem, guess)
 
@@ -97,22 +103,25 @@ class Method(NamedTuple):
 
 
 METHODS = (
-    Method("zero", lambda task: task.share >= 1 - 1e-9, _zero),
+    Method("zero", lambda task: task.loss.share >= 1 - TOLERANCE, _zero),
     Method("same fit", _start_interpolates, _same_fit),
-    Method("kernel Newton", lambda t: t.loss.p == 2 and t.data.n <= max(2 * t.data.m, SMALL_SIDE), _kernel_newton),
-    Method("working sets", lambda task: task.loss.p == math.inf, _working_sets),
-    Method("Newton", lambda t: t.loss.p < math.inf and newton_is_cheap(t.loss.q, t.data.n, t.data.m), _newton),
-    Method("interior point", lambda task: task.loss.p < math.inf, _interior_point),
+    Method("kernel Newton", _kernel_is_small, _kernel_newton),
+    Method("working sets", lambda task: task.loss.q == 1, _l1_rounds),
+    Method("Newton", _has_few_columns, _newton),
+    Method("interior point", lambda task: task.loss.q > 1, _interior_point),
 )
 LAST_RESORT = Method("cvxpy", lambda task: task.data.n * task.data.m <= CVXPY_ENTRIES, _cvxpy)
 
 
 class PenalisedSolver(ABC):
-    """Tries the methods from cheapest to surest, and returns the first fit that the certificate accepts."""
+    """Tries the methods from cheapest to surest, and returns the first fit that the certificate accepts.
+
+    The *strength* is δ for adversarial training, and the penalty for the lasso.
+    """
 
     def __init__(self, data: Data, p: float) -> None:
         self.data, self.p = data, p
-        self._working_sets = WorkingSets(data)
+        self._working_set = WorkingSet(data)
 
     @property
     @abstractmethod
@@ -120,37 +129,33 @@ class PenalisedSolver(ABC):
         """The least strength at which β̂ = 0."""
 
     @abstractmethod
-    def _loss(self, strength: float) -> Loss: ...
+    def _loss(self, strength: float, share: float) -> Loss: ...
 
     @abstractmethod
     def _certify(self, point: Point, strength: float) -> Fit: ...
 
-    @abstractmethod
-    def _describe(self, strength: float) -> str: ...
+    def _certified_fit(self, strength: float, start: Fit | None, what: str) -> Fit:
+        fits = self._all_attempts(strength, start)
+        return first_certified(fits, tolerance_for(self.p), what, lambda: self.hint(self._share(strength)))
 
-    def _certified_fit(self, strength: float, start: Fit | None) -> Fit:
-        return first_certified(
-            self._all_attempts(strength, start),
-            tolerance_for(self.p),
-            self._describe(strength),
-            lambda: self.hint(strength / self.zero_strength),
-        )
+    def _share(self, strength: float) -> float:
+        return strength / self.zero_strength if self.zero_strength else math.inf
 
     def _all_attempts(self, strength: float, start: Fit | None) -> Iterator[Fit]:
         yield from self._attempts(METHODS, strength, start)
         # A tiny strength is hard to solve for directly, but the signs stop changing as it falls.
         larger = strength
         while (larger := larger * STRENGTH_STEP) < self.zero_strength:
-            fits = self._attempts(METHODS, larger, None)
-            if (easier := next((fit for fit in fits if fit.gap <= tolerance_for(self.p)), None)) is not None:
+            certified = (fit for fit in self._attempts(METHODS, larger, None) if fit.gap <= tolerance_for(self.p))
+            if (easier := next(certified, None)) is not None:
                 yield self._certify(self.data.point_of(easier), strength)
                 yield from self._attempts(METHODS, strength, easier)
+                break
         yield from self._attempts((LAST_RESORT,), strength, None)
 
     def _attempts(self, methods: tuple[Method, ...], strength: float, start: Fit | None) -> Iterator[Fit]:
-        point = self.data.point_of(start) if start is not None and start.coef.any() else None
-        share = strength / self.zero_strength if self.zero_strength else math.inf
-        task = Task(self.data, self._loss(strength), strength, share, point, self._working_sets)
+        point = self.data.point_of(start) if start is not None and np.count_nonzero(start.coef) else None
+        task = Task(self.data, self._loss(strength, self._share(strength)), strength, point, self._working_set)
         for method in methods:
             if method.applies(task):
                 with suppress(np.linalg.LinAlgError, ArithmeticError):  # The next method may do better.
@@ -160,8 +165,8 @@ class PenalisedSolver(ABC):
     def hint(self, share: float) -> str:
         """What is likely to have stopped a fit at this share of the zero strength, and its remedy."""
         norms = self.data.design.column_norms
-        if norms.max() > UNEVEN_COLUMNS * norms[norms > 0].min():
+        if norms.max() > UNEVEN_COLUMNS * norms.min(initial=math.inf, where=norms > 0):
             return "The columns differ widely in size. Standardise them, or give each a budget near its spread."
         if share < TINY_SHARE:
-            return f"That is only {share:.0e} of the strength that gives β̂ = 0, so rounding rules. Use a larger one."
-        return "Some rows or columns may be nearly dependent. A slightly different strength may succeed."
+            return f"That is only {share:.0e} of the value that makes all coefficients zero. Use a larger one."
+        return "Some rows or columns may be nearly dependent. A slightly different value may succeed."

@@ -19,7 +19,7 @@ import numpy as np
 
 from ..array_types import Vector
 from ..attacks import dual_exponent, norm
-from .data import Point
+from .data import Data, Point
 from .design import Design
 
 
@@ -47,11 +47,15 @@ class Guess(NamedTuple):
 
 @dataclass(frozen=True)
 class Loss:
-    """What is minimised: the radii d, the penalty λ, and the p whose dual norm measures β."""
+    """What is minimised: the radii d, the penalty λ, and the p whose dual norm measures β.
+
+    `share` is the strength, as a share of the least one that gives β̂ = 0. It sets the scale of starts and steps.
+    """
 
     radii: Vector
     penalty: float
     p: float
+    share: float
 
     @cached_property
     def q(self) -> float:
@@ -62,9 +66,14 @@ class Loss:
         """‖d‖²."""
         return float(self.radii @ self.radii)
 
-    def scaled(self, factor: float) -> "Loss":
-        """The loss at a multiple of the strength."""
-        return Loss(factor * self.radii, factor * self.penalty, self.p)
+    @property
+    def attacks(self) -> bool:
+        """False for the lasso."""
+        return self.radii_squared > 0
+
+    def at_share(self, share: float) -> "Loss":
+        factor = share / self.share
+        return Loss(factor * self.radii, factor * self.penalty, self.p, share)
 
     def threshold(self, residual: Vector, size: float) -> float:
         """B, at a point with this residual and ‖β‖_q."""
@@ -80,6 +89,10 @@ class Problem:
     m: int
     loss: Loss
     target_products: Vector
+
+    @classmethod
+    def on_all_columns(cls, data: Data, loss: Loss) -> "Problem":
+        return cls(data.whole, data.y, data.m, loss, data.whole_products)
 
     def size(self, theta: Vector) -> float:
         """t."""

@@ -63,7 +63,7 @@ class SignedPoint:
         self.residual, self.pending = guess.residual, self.theta - guess.theta
         self.residual_products = problem.target_products - self.gram @ self.theta
         self.multipliers = guess.dual - guess.residual
-        if self.loss.radii_squared:
+        if self.loss.attacks:
             self._sum_signs(guess.row_signs)
         else:  # Without an attack the signs of the residuals play no part.
             self.row_signs, self.sign_products, self.signed_sum = np.ones(n), np.zeros(k), 0.0
