@@ -1,5 +1,6 @@
 """Formulas, chosen strengths and measurements in a sweep, held against the same work done by hand."""
 
+import gc
 import math
 
 import numpy as np
@@ -12,6 +13,7 @@ from advreg_cli.config.experiment import load_experiment
 from advreg_cli.results.curves import Rows
 from advreg_cli.runner import plan
 from advreg_cli.runner.run import Run
+from advreg_cli.solvers.design import Design
 
 # A failed fit warns, and would otherwise pass for equal as NaN.
 pytestmark = pytest.mark.filterwarnings("error:.*rows are missing", "ignore:.*held a different table")
@@ -171,3 +173,21 @@ def test_a_missing_prediction_has_its_reason_and_a_note_only_if_it_is_used(folde
     assert run(**config, figure={"y": "2 * norm_1"}).meta["notes"][0].startswith("predicted_norm_1: NaN")
     attacked = run(**config, figure={"y": "risk"}, attack={"p": "inf", "delta": 1})
     assert attacked.meta["notes"][0].startswith("predicted_adv_risk: NaN")
+
+
+@pytest.mark.parametrize(
+    "estimator", ["min-norm", {"name": "lasso", "penalty": 0.5}, {"name": "ridge", "penalty": "cv"}]
+)
+def test_a_draw_is_freed_without_the_cycle_collector(folder, estimator):
+    """The collector counts objects and not bytes, so draws that wait for it could fill the memory."""
+
+    def designs():
+        return sum(type(found) is Design for found in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = designs()
+        run(data=SPARSE, estimator=estimator)
+        assert designs() == before
+    finally:
+        gc.enable()

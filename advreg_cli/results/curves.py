@@ -13,7 +13,6 @@ import numpy as np
 from ..array_types import Column, Indices, Mask, Vector
 from ..errors import InputError
 from .columns import STRENGTH_KEYS, THEORY, WIDTH_KEYS, Declaration, Section
-from .selection import SAME_VALUE as SAME_VALUE
 from .selection import Best, Interval, Setting, SummaryKind, matching
 from .summaries import Summary, group_numbers, least_in_each_group, summarise_groups
 from .table import DeclaredTable
