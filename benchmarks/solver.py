@@ -1,17 +1,22 @@
 """Small problems beside cvxpy, and everyday data beside Gaussian data. All times include the checks and the proof."""
 
+import runpy
 import warnings
 from collections.abc import Callable
 from math import inf
+from pathlib import Path
 from statistics import geometric_mean
 
 import numpy as np
 
 from advreg_cli import lasso, train_adversarial
 from advreg_cli.array_types import Matrix, Vector
-from tests.problems import EVERYDAY, everyday, zero_radius
 
 from .measure import cvxpy_training, latent, row, seconds
+
+# The kinds of data that the tests use.
+PROBLEMS = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "problems.py"))
+EVERYDAY, everyday, zero_radius = PROBLEMS["EVERYDAY"], PROBLEMS["everyday"], PROBLEMS["zero_radius"]
 
 GRID = [(n, round(n * ratio)) for n in (100, 200) for ratio in (0.5, 1, 3, 10)]
 ATTACKS = ((2, 0.1), (inf, 0.01))

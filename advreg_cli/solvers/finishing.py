@@ -23,6 +23,8 @@ SOMEWHAT_TALL = 4
 WEAK_ATTACK = 0.4
 # Above this share of the strength that gives β̂ = 0, a fit is nearer to zero than to least squares.
 NEAR_ZERO = 0.5
+# With a support or zero rows of this share of n, the problem is nearly a linear program.
+NEARLY_LINEAR = 0.95
 # A residual below this share of the attack's shift is rounding.
 ZERO_RESIDUAL = 1e-7
 # Up to this many rows or columns, any Gram matrix is cheap, so the shape need not decide.
@@ -91,5 +93,15 @@ def _newton(problem: Problem, guess: Guess) -> Iterator[Point]:
             yield from active_set(SignedPoint(problem, guess))
         if (point := SignedPoint(problem, guess)).size > 0:
             yield from smoothing(point)
-    else:
+    elif guess.quality == Quality.CONVERGED or not _misses_its_vertex(problem, guess):
         yield from active_set(SignedPoint(problem, guess))
+
+
+def _misses_its_vertex(problem: Problem, guess: Guess) -> bool:
+    """Near interpolation, q = 1 gives nearly a linear program, and Newton's method needs the very signs of a vertex.
+
+    Unless the data have ties, a vertex has at least as many unknowns as zero rows, and at most n.
+    """
+    n, zero_rows = problem.design.n, np.count_nonzero(guess.row_signs == 0)
+    unknowns = np.count_nonzero(guess.column_signs) + problem.design.m - problem.m
+    return problem.loss.q == 1 and min(zero_rows, unknowns) >= NEARLY_LINEAR * n and not zero_rows <= unknowns <= n

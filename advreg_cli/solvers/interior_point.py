@@ -27,17 +27,23 @@ SMALLEST_GAP = 1e-15
 TO_BOUNDARY = 0.995
 # The size of the starting values beside that of y. Any value works, and this one saves a step or two.
 STARTING_SIZE = 0.3
+# The gap at which a warm start sets out. One nearer the boundary has no room to correct its signs.
+WARM_GAP = 0.2
 # While the norm's law is broken, closing in on the boundary would jam the method. Centring is then kept at this
 # multiple of the violation, up to the maximum.
 CENTRING_PER_VIOLATION = 0.3
 MAX_CENTRING = 0.9
 
 
-def interior_guesses(problem: Problem) -> Iterator[Guess]:
-    """A guess whenever the method's own estimate of its gap has fallen far enough, and at each step near the end."""
+def interior_guesses(problem: Problem, start: tuple[Vector, Vector] | None = None) -> Iterator[Guess]:
+    """A guess whenever the method's own estimate of its gap has fallen far enough, and at each step near the end.
+
+    For q = 1, a `start` of θ and u saves about half of the steps.
+    """
     n, tolerance = len(problem.y), tolerance_for(problem.loss.p)
     next_gap, converged = HANDOVER_GAP, 0
-    for state, growth, gap in _iterates(problem):
+    first = _central_start(problem) if start is None else _warm_start(problem, *start)
+    for state, growth, gap in _iterates(problem, first):
         if gap > max(next_gap, tolerance):
             continue
         next_gap = gap / HANDOVER_FALL
@@ -53,9 +59,9 @@ def interior_guesses(problem: Problem) -> Iterator[Guess]:
             return
 
 
-def _iterates(problem: Problem) -> Iterator[tuple[Matrix, Matrix, float]]:
+def _iterates(problem: Problem, state: Matrix) -> Iterator[tuple[Matrix, Matrix, float]]:
     """For each step: the state with the rows x⁺, x⁻, z⁺ and z⁻, the factor by which each entry grew, and the gap."""
-    state, n = _central_start(problem), len(problem.y)
+    n = len(problem.y)
     for _ in range(MAX_STEPS):
         try:
             newton = _Linearisation(problem, state)
@@ -91,6 +97,27 @@ def _central_start(problem: Problem) -> Matrix:
     state[:2, n:] = t / m ** (1 / loss.q) / 2
     state[2:, n:] = (loss.radii @ row_losses + loss.penalty) / m ** (1 / loss.p)
     return state
+
+
+def _warm_start(problem: Problem, theta: Vector, dual: Vector) -> Matrix:
+    """For q = 1, the point near θ and u at which all products x·z are equal. It need not meet the other conditions."""
+    n, m, loss = len(problem.y), problem.m, problem.loss
+    size, residual = problem.size(theta), problem.residual(theta)
+    losses, threshold = np.abs(residual) + loss.radii * size, loss.threshold(residual, size)
+    correlations = problem.design.transposed_times(dual)[:m]
+    # The given u may belong to another strength, so it is scaled to this one's threshold.
+    scale = threshold * size / (np.abs(correlations) @ np.abs(theta[:m]))
+    values, multipliers = np.concatenate((residual, theta[:m])), scale * np.concatenate((dual, correlations))
+    prices = np.concatenate((losses, np.full(m, threshold)))
+
+    # Each pair keeps its difference x − ratio·z, where the ratio is that of a typical x to a typical z.
+    ratios = np.concatenate((np.ones(n), np.full(m, size / min(m, n) / threshold)))
+    product = WARM_GAP * (losses @ losses / 2 + loss.penalty * size) / (2 * (n + m))
+    sides = np.array([[1.0], [-1.0]])
+    differences = np.maximum(sides * values, 0) - ratios * (prices - sides * multipliers)
+    larger = (np.abs(differences) + np.sqrt(differences**2 + 4 * product * ratios)) / 2
+    x = np.where(differences > 0, larger, product * ratios / larger)
+    return np.vstack((x, product / x))
 
 
 class _Linearisation:

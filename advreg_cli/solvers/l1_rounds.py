@@ -11,7 +11,7 @@ import numpy as np
 from ..array_types import Vector
 from .admm import Admm
 from .data import Point
-from .finishing import cold_guess, finish, is_tall, warm_guess
+from .finishing import NEARLY_LINEAR, cold_guess, finish, is_tall, warm_guess
 from .interior_point import interior_guesses
 from .problem import Guess, Loss, Problem, Quality
 from .working_set import MOST_ROOM, Estimate, WorkingSet
@@ -22,15 +22,13 @@ MOST_GROWTH = 1.4
 # Along a path, the support grows by up to this factor from one fit to the next.
 PATH_ROOM = 1.8
 # A round ends when the violators of a guess outnumber this share of its support. A rough guess overstates them.
-TOO_MANY_VIOLATORS = {Quality.ROUGH: 0.03, Quality.FAIR: 0.01, Quality.CLOSE: 0.01, Quality.CONVERGED: 0.0}
+TOO_MANY_VIOLATORS = {Quality.ROUGH: 0.03, Quality.FAIR: 0.01, Quality.CLOSE: 0.0, Quality.CONVERGED: 0.0}
 # ADMM runs a few steps to judge the set, and some more before Newton's method is tried. If that fails, it runs ever
 # more, up to a number that grows with the columns as the cost of the interior point does.
 ROUGH_STEPS = 5
 FAIR_STEPS = 10
 MORE_STEPS = 3
 STEPS_PER_COLUMN = 0.1
-# With a support or zero rows of this share of n, the problem is nearly a linear program. ADMM does not find its signs.
-NEARLY_LINEAR = 0.95
 # With this many violators for each row, u ranks the columns badly. The strength is then approached by this factor.
 HOPELESS_VIOLATORS = 2
 STRENGTH_STEP = 0.8
@@ -102,10 +100,13 @@ def _guesses(
         while steps <= max(STEPS_PER_COLUMN * problem.m, MORE_STEPS * FAIR_STEPS):
             guess = admm.run(steps)
             yield guess
+            theta, dual = guess.theta, guess.dual
             if _nearly_interpolates(guess):
                 break
             steps *= MORE_STEPS
-    yield from interior_guesses(problem)
+    if theta[: problem.m].any():
+        yield from interior_guesses(problem, (theta, dual))
+    yield from interior_guesses(problem)  # A warm start can jam where the central one does not.
 
 
 def _approach(columns: WorkingSet, loss: Loss) -> Estimate:
