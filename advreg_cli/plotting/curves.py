@@ -120,11 +120,23 @@ def _label(curve: CurveRows, peers: list[CurveRows], title_keys: list[str], name
     quantity = ""
     if len({peer.y for peer in peers}) > 1:
         quantity = quantity_label(curve.y, rows)
-        if curve.y in ("adv_risk", "norm_q"):  # their labels name the attack's norm
+        # The labels of these two name the attack's norm, if that is a number.
+        if curve.y in ("adv_risk", "norm_q") and not isinstance(rows.first("p"), str):
             keys = [key for key in keys if key != "p"]
         if rows.describe(curve.y).role == "input" and not curve.layer.best:
             quantity += " (as set)"
-    return ", ".join(filter(None, [namer.own(curve.layer.label), quantity, namer.group(rows, keys)]))
+    words = [namer.own(curve.layer.label), quantity, namer.group(rows, keys), *_treatment(curve, peers)]
+    return ", ".join(filter(None, words))
+
+
+def _treatment(curve: CurveRows, peers: list[CurveRows]) -> list[str]:
+    """How the curve's layer tunes and summarises its rows, where other layers do that in another way."""
+    words, best = [], curve.layer.best
+    if best and any(peer.layer.best != best for peer in peers):
+        words.append(f"tuned for {quantity_label(best.by, curve.rows)}")
+    if any(peer.layer.summary != curve.layer.summary for peer in peers):
+        words.append(curve.layer.summary)
+    return words
 
 
 def _differs(key: str, curves: list[CurveRows]) -> bool:
@@ -162,6 +174,6 @@ def _fixed_keys(curve: CurveRows) -> list[str]:
 
 
 def _full_label(curve: CurveRows, label: str, namer: Namer) -> str:
-    """For curves that differ only in whether a key applies to them, or in what their x is."""
+    """For curves that differ only in whether a key applies to them."""
     extras = [namer.group(curve.rows, [key]) for key in curve.keys if key not in ESTIMATOR_KEYS]
     return ", ".join(filter(None, [label, *(extra for extra in extras if extra not in label)]))

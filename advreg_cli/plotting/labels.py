@@ -7,8 +7,7 @@ from ..formulas import Formula
 from ..results.columns import CHOSEN_ON_EACH_DRAW, STRENGTH_KEYS
 from ..results.curves import Rows, Setting, is_absent
 from .formula_labels import formula_label
-from .text import digits_to_tell_apart, number, users_text
-from .text import plain as plain
+from .text import digits_to_tell_apart, number, plain, users_text
 
 # Together these keys say which estimator a row belongs to, whatever its strength.
 ESTIMATOR_KEYS = ("estimator", "label", "train_p")
@@ -33,8 +32,7 @@ def quantity_label(name: str, rows: Rows) -> str:
         if column.role == "input":
             return label
         return f"predicted {label}" if name == rows.describe(column.value_of).prediction else f"{label} ({name})"
-    if name in ("adv_risk", "norm_q") and len(norms := rows.distinct("p")) == 1:
-        p = float(norms[0])
+    if name in ("adv_risk", "norm_q") and len(norms := rows.distinct("p")) == 1 and not isinstance(p := norms[0], str):
         return f"{_ell(p)} {column.label}" if name == "adv_risk" else rf"$\|\hat\beta\|_{{{_tex(dual_exponent(p))}}}$"
     if name == "strength" and len(keys := _strength_keys(rows)) == 1:
         return rows.describe(keys[0]).label
@@ -125,16 +123,16 @@ class Namer:
     def _built_in_name(self, name: Setting, p: Setting | None) -> str:
         if p is None:
             return self.value("estimator", name)
-        if name == "adversarial":
-            return f"{_ell(float(p))} training"
+        if name == "adversarial" and not isinstance(p, str):
+            return f"{_ell(p)} training"
         return f"{self.value('estimator', name)}, {self.setting('train_p', p)}"
 
     def setting(self, key: str, value: Setting) -> str:
         """A key with its value, such as "δ = 0.1"."""
         if key in ("model", "estimator", "label"):
             return self.value(key, value)
-        if key == "p":
-            return f"{_ell(float(value))} attack"
+        if key == "p" and not isinstance(value, str):
+            return f"{_ell(value)} attack"
         symbol = self.rows.describe(key).symbol
         symbol = self._symbols.get(symbol, symbol)
         name = f"${symbol}$" if symbol else plain(key)

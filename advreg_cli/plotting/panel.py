@@ -182,8 +182,8 @@ class PanelPainter:
         line.set_label(curve.label)
         if len(self.looks.labels) > 1:
             step = max(len(points.x) // MARKERS_ON_A_LINE, 1)
-            chosen = slice(int(offset * step), None, step)
-            self._marks(points.x[chosen], points.y[chosen], look, self.marker_size)
+            size = self.marker_size + width - self.line_width
+            line.set(marker=look.marker, markevery=(int(offset * step), step), markersize=size, markeredgewidth=0)
 
     def _paint_bars(self, points: Points, color: str) -> None:
         # Cut to a little beyond the axis, since a logarithmic one cannot place 0.

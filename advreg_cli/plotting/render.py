@@ -21,6 +21,7 @@ DEFAULT_FORMATS = ("pdf", "png")
 DRAWING_CODE = ("plotting/*.py", "config/*.py", "results/*.py", "theory/*.py", "formulas.py")
 # Starting workers costs about as much as drawing this many figures.
 FEWEST_FOR_WORKERS = 4
+RESTYLED_MARK = "set-"
 
 
 class Outcome(NamedTuple):
@@ -33,10 +34,11 @@ class Outcome(NamedTuple):
 
 
 class Stamp(NamedTuple):
-    """Digests of what a figure is drawn from: the stored table, and the code and overrides."""
+    """Digests of what a figure is drawn from: the stored table, the drawing code, and the overrides."""
 
     table: str
-    recipe: str
+    code: str
+    overrides: str
 
 
 def figure_path(folder: Path, kind: str) -> Path:
@@ -68,10 +70,9 @@ def update_figures(
     Outcome
         One for each folder, as they finish.
     """
-    recipe = _digest(repr((source_digest(*DRAWING_CODE), version("matplotlib"), list(overrides))).encode())
     tasks = []
     for folder in folders:
-        stamp = Stamp(_table_digest(folder), recipe)
+        stamp = _current_stamp(folder, overrides)
         wanted = [kind for kind in formats if _stamp_of(folder, kind) != stamp]
         if kinds := list(dict.fromkeys([*wanted, *_formats_of_another_table(folder, stamp)])):
             tasks.append((folder, kinds, stamp, overrides))
@@ -87,11 +88,43 @@ def update_figures(
         yield from pool.map(_draw, tasks, workers)
 
 
-def compact_png(folder: Path) -> bytes:
-    """The folder's PNG at its full size in 256 colours, which takes a third of the bytes."""
+def standard_figure(folder: Path) -> dict[str, bytes]:
+    """The figure that the stored config describes, without replacing one that the user has restyled or edited.
+
+    Parameters
+    ----------
+    folder : Path
+        A folder of stored results. Its figure files are brought up to date, unless they are the user's own.
+
+    Returns
+    -------
+    dict
+        The content of the file for each of `DEFAULT_FORMATS`.
+    """
+    stamp = _current_stamp(folder, ())
+    if not any(_is_users_own(folder, kind, stamp) for kind in DEFAULT_FORMATS):
+        (outcome,) = update_figures([folder])
+        if outcome.error:
+            raise outcome.error
+        return {kind: figure_path(folder, kind).read_bytes() for kind in DEFAULT_FORMATS}
+
+    from .draw import draw_figure
+    from .style import figure_files
+
+    return figure_files(draw_figure(load_results(folder)), DEFAULT_FORMATS)
+
+
+def _is_users_own(folder: Path, kind: str, current: Stamp) -> bool:
+    if stamp := _stamp_of(folder, kind):
+        return stamp.table == current.table and stamp.overrides.startswith(RESTYLED_MARK)
+    return figure_path(folder, kind).exists()
+
+
+def compact_png(png: bytes | Path) -> bytes:
+    """A PNG at its full size in 256 colours, which takes a third of the bytes."""
     from PIL import Image
 
-    with Image.open(figure_path(folder, "png")) as original:
+    with Image.open(figure_path(png, "png") if isinstance(png, Path) else io.BytesIO(png)) as original:
         image = original.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
     # The paper's colour is averaged with its near neighbours, which would leave it faintly grey.
     image.putpalette([255 if level > 250 else level for level in image.getpalette() or []])
@@ -118,7 +151,7 @@ def _draw(folder: Path, kinds: list[str], stamp: Stamp, overrides: Sequence[str]
         return _draw(folder, kinds, stamp._replace(table=_table_digest(folder)), overrides)
     # A figure with notes gets no stamp that passes for current: the font that it lacks may be installed next.
     if figure.notes:
-        stamp = stamp._replace(recipe="incomplete")
+        stamp = stamp._replace(code="incomplete")
     for kind in kinds:
         with replacing(_stamp_path(folder, kind), text=True) as file:
             print(*stamp, _digest(figure_path(folder, kind).read_bytes()), file=file)
@@ -133,15 +166,21 @@ def _formats_of_another_table(folder: Path, current: Stamp) -> list[str]:
 def _stamp_of(folder: Path, kind: str) -> Stamp | None:
     """What a figure file was drawn from. None if there is no such file, or if it is not as advreg left it."""
     try:
-        table, *recipe, content = _stamp_path(folder, kind).read_text(encoding="ascii").split()
+        table, code, overrides, content = _stamp_path(folder, kind).read_text(encoding="ascii").split()
         is_untouched = content == _digest(figure_path(folder, kind).read_bytes())
     except (FileNotFoundError, ValueError):
         return None
-    return Stamp(table, " ".join(recipe)) if is_untouched else None
+    return Stamp(table, code, overrides) if is_untouched else None
 
 
 def _stamp_path(folder: Path, kind: str) -> Path:
     return folder / f".drawn-{kind}"
+
+
+def _current_stamp(folder: Path, overrides: Sequence[str]) -> Stamp:
+    code = f"{source_digest(*DRAWING_CODE)}-{version('matplotlib')}"
+    changes = RESTYLED_MARK + _digest(repr(list(overrides)).encode()) if overrides else "none"
+    return Stamp(_table_digest(folder), code, changes)
 
 
 def _table_digest(folder: Path) -> str:

@@ -1,5 +1,6 @@
 """The look of every figure, and saving one with the same bytes each time."""
 
+import io
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -73,10 +74,21 @@ def save_figure(figure: Figure, paths: Sequence[Path]) -> list[str]:
 
 
 def write_figure(figure: Figure, paths: Sequence[Path]) -> None:
-    """Write a figure that has been laid out, without laying it out again for each format."""
+    """Write a figure that has been laid out, in the format of each path's suffix."""
+    kinds = [path.suffix[1:].casefold() for path in paths]
+    contents = figure_files(figure, kinds)
+    for path, kind in zip(paths, kinds, strict=True):
+        with replacing(path) as file:
+            file.write(contents[kind])
+
+
+def figure_files(figure: Figure, kinds: Sequence[str]) -> dict[str, bytes]:
+    """The content of a file in each format. The figure has been laid out, and is not laid out again for each."""
     with house_style():
         figure.set_layout_engine(None)
-    for path in paths:
-        kind = path.suffix[1:].casefold()
-        with replacing(path) as file:
-            figure.savefig(file, format=kind, metadata=UNDATED[kind])
+    contents = {}
+    for kind in kinds:
+        file = io.BytesIO()
+        figure.savefig(file, format=kind, metadata=UNDATED[kind])
+        contents[kind] = file.getvalue()
+    return contents

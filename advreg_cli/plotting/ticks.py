@@ -50,7 +50,7 @@ class RoundLocator(Locator):
         self.font_size, self.preferred = font_size, np.array(preferred, dtype=float)
         self._chosen: dict[tuple[float, float, int], list[float]] = {}
 
-    def __call__(self) -> list[float]:
+    def __call__(self) -> Vector:  # type: ignore[override]
         axis = cast(Axis, self.axis)
         low, high = sorted(axis.get_view_interval())
         box = axis.axes.bbox
@@ -58,10 +58,10 @@ class RoundLocator(Locator):
         # matplotlib asks many times in each drawing.
         if (low, high, length) not in self._chosen:
             self._chosen[low, high, length] = self._choose(axis, low, high, length)
-        return self._chosen[low, high, length]
+        return np.array(self._chosen[low, high, length])
 
     def _choose(self, axis: Axis, low: float, high: float, length: int) -> list[float]:
-        """The preferred ticks if they fit. Else the first candidate with three ticks that fits; failing that, one with two."""
+        """The preferred ticks if they fit, else the first candidate with three that does, else one with two."""
         candidates = [self.preferred]
         if axis.get_scale() != "linear":
             candidates += _logarithmic_ticks(axis, low, high)
