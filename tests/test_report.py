@@ -11,6 +11,7 @@ import pytest
 from conftest import ROOT
 
 import advreg_cli
+from advreg_cli.plotting.render import update_figures
 from advreg_cli.report.page import write_report
 from advreg_cli.report.papers import papers, refuted_markdown
 from advreg_cli.results.store import find_results
@@ -110,6 +111,15 @@ def test_damaged_results_are_named_and_their_old_downloads_go(page, out, tmp_pat
     page, errors = report_on(copy)
     assert len(errors) == 1 and "Not shown:" in page and "damaged" in page
     assert section_of(page, "fig5") and not list(copy.glob("report-files/fig1.*"))
+
+
+def test_a_restyled_figure_is_left_alone_and_the_report_has_the_config_s_own(page, out, tmp_path):
+    copy = Path(shutil.copytree(out / "fig3", tmp_path / "fig3"))
+    list(update_figures([copy], overrides=["figure.yscale=linear"]))
+    restyled = (copy / "fig3.pdf").read_bytes()
+    report_on(tmp_path)
+    assert (copy / "fig3.pdf").read_bytes() == restyled
+    assert (tmp_path / "report-files/fig3.pdf").read_bytes() == (out / "fig3/fig3.pdf").read_bytes() != restyled
 
 
 def test_results_of_format_1_are_reported(tmp_path):

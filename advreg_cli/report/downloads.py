@@ -4,7 +4,6 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ..atomic_write import replacing
-from ..plotting.render import figure_path
 from ..results.export import export_csv
 from ..results.store import Results
 
@@ -13,11 +12,11 @@ FOLDER_NAME = "report-files"
 MOST_ROWS = 200_000
 
 
-def write_downloads(results: Results, folder: Path) -> dict[str, str]:
+def write_downloads(results: Results, pdf: bytes, folder: Path) -> dict[str, str]:
     """Write the figure's PDF and the table's CSV. Returns their paths from the page, by file type."""
     kinds = ["pdf"]
     with replacing(folder / f"{results.name}.pdf") as file:
-        file.write(figure_path(results.folder, "pdf").read_bytes())
+        file.write(pdf)
     if results.row_count <= MOST_ROWS:
         with replacing(folder / f"{results.name}.csv", text=True) as file:
             export_csv(results, file)

@@ -10,7 +10,6 @@ import jinja2
 from ..atomic_write import replacing
 from ..config.bundled import bundled_configs
 from ..errors import InputError
-from ..plotting.render import update_figures
 from ..process_pool import LocalPool
 from ..results.store import load_results
 from .downloads import FOLDER_NAME, remove_other_downloads
@@ -42,7 +41,7 @@ def write_report(folders: Sequence[Path], path: Path) -> list[InputError]:
     Parameters
     ----------
     folders : sequence of Path
-        Folders of stored results. Their figures are drawn first, unless they are current.
+        Folders of stored results. A figure that is missing or out of date is drawn.
     path : Path
         The HTML file.
 
@@ -52,16 +51,15 @@ def write_report(folders: Sequence[Path], path: Path) -> list[InputError]:
         Why some results could not be shown. The page says so too.
     """
     downloads = path.with_name(FOLDER_NAME)
-    errors = {outcome.folder: outcome.error for outcome in update_figures(folders, ["pdf", "png"]) if outcome.error}
-    made = _make_sections([folder for folder in folders if folder not in errors], downloads)
-    errors |= {folder: error for folder, error in made.items() if isinstance(error, InputError)}
-    sections = [section for section in made.values() if isinstance(section, Section)]
+    made = _make_sections(folders, downloads)
+    errors = [error for error in made if isinstance(error, InputError)]
+    sections = [section for section in made if isinstance(section, Section)]
     sections.sort(key=lambda section: list(GROUP_HEADINGS).index(section.kind))
     verdicts = [verdict for section in sections for verdict in section.verdicts]
     pieces = _template().generate(
         sections={section.name: section for section in sections},
         groups=GROUP_HEADINGS,
-        errors=list(errors.values()),
+        errors=errors,
         papers=papers(),
         reproduced=_reproduced(sections),
         tallies=tally(verdicts),
@@ -71,15 +69,15 @@ def write_report(folders: Sequence[Path], path: Path) -> list[InputError]:
     with replacing(path, text=True) as file:
         file.writelines(pieces)
     remove_other_downloads(downloads, [section.name for section in sections])
-    return list(errors.values())
+    return errors
 
 
-def _make_sections(folders: list[Path], downloads: Path) -> dict[Path, Section | InputError]:
+def _make_sections(folders: Sequence[Path], downloads: Path) -> list[Section | InputError]:
     """In the order of `folders`."""
     pool = LocalPool(None)
     workers = min(pool.slots, max(1, len(folders) // SECTIONS_FOR_A_WORKER))
     made = dict(pool.map(_try_section, [(folder, downloads) for folder in folders], workers))
-    return {folder: made[folder] for folder in folders}
+    return [made[folder] for folder in folders]
 
 
 def _try_section(folder: Path, downloads: Path) -> tuple[Path, Section | InputError]:

@@ -11,7 +11,7 @@ import numpy as np
 import yaml
 from PIL import Image
 
-from ..plotting.render import compact_png
+from ..plotting.render import compact_png, standard_figure
 from ..plotting.values import PlottedCurve, plotted_values
 from ..results.store import Results
 from .claims import Outcome, Verdict, check_results
@@ -85,7 +85,8 @@ class Section:
 
 
 def make_section(results: Results, downloads: Path) -> Section:
-    """Gather a section, and write its downloads into that folder. The figure must have been drawn."""
+    """Gather a section, and write its downloads into that folder."""
+    figure = standard_figure(results.folder)
     config, plotted = results.meta["config"], plotted_values(results)
     gaps = results["gap"][np.isfinite(results["gap"])]
     curves = _first_curves(plotted.curves)
@@ -99,7 +100,7 @@ def make_section(results: Results, downloads: Path) -> Section:
         caption=config["caption"],
         disclaimer=disclaimer(results),
         missing=results.missing(),
-        picture=_picture(results.folder),
+        picture=_picture(figure["png"]),
         marks=plotted.marks_sentence,
         verdicts=check_results(results),
         command=f"{results.command} --plot" if results.command else "",
@@ -107,7 +108,7 @@ def make_section(results: Results, downloads: Path) -> Section:
         is_config_as_written=bool(results.origin.text),
         value_tables=[_value_table(curve) for curve in curves],
         curves_left_out=len(plotted.curves) - len(curves),
-        downloads=write_downloads(results, downloads),
+        downloads=write_downloads(results, figure["pdf"], downloads),
         row_count=results.row_count,
         worst_gap=float(gaps.max()) if len(gaps) else None,
         notes=results.meta["notes"],
@@ -116,8 +117,8 @@ def make_section(results: Results, downloads: Path) -> Section:
     )
 
 
-def _picture(folder: Path) -> Picture:
-    content = compact_png(folder)
+def _picture(png: bytes) -> Picture:
+    content = compact_png(png)
     with Image.open(io.BytesIO(content)) as image:
         return Picture(f"data:image/png;base64,{base64.b64encode(content).decode()}", *image.size)
 
