@@ -92,8 +92,11 @@ def _update_row_signs(point: SignedPoint) -> int:
     before = point.residual
     point.update_residual()
     leverage = min(1.0, point.unknowns() / point.problem.design.n)
-    pull = point.multipliers + np.abs(point.row_signs) * point.residual / leverage
-    changes = point.set_row_signs(np.sign(pull) * (np.abs(pull) > point.size * (1 + TIE) * point.radii))
+    nonzero = np.abs(point.row_signs)
+    pull = point.multipliers + nonzero * point.residual / leverage
+    # A row on the border keeps its state, as many do where the model fits exactly.
+    limits = point.radii * (point.size * (1 + TIE) - 2 * point.size * TIE * nonzero)
+    changes = point.set_row_signs(np.sign(pull) * (np.abs(pull) > limits))
     if changes and point.may_screen:  # Later steps are shorter than this one.
         point.watch_within(WATCHED_STEPS * norm(point.residual - before, 2) / math.sqrt(point.loss.radii_squared))
     return changes

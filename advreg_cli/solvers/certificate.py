@@ -58,7 +58,7 @@ def certify_adversarial(data: Data, point: Point, p: float, delta: float) -> Fit
         a = _raise_smallest(np.abs(evidence.dual), scales, largest / delta if largest else 0.0, shift)
         return alignment**2 / (data.n * (a @ a))
 
-    return evidence.fit(losses @ losses / data.n, bound, delta * (scales @ losses), data.mean_square)
+    return evidence.fit(losses @ losses / data.n, bound, delta * float(scales @ losses), data.mean_square)
 
 
 def certify_lasso(data: Data, point: Point, penalty: float) -> Fit:
@@ -90,7 +90,7 @@ def certify_sqrt_lasso(data: Data, point: Point, penalty: float) -> Fit:
 def certify_min_l1_norm(data: Data, point: Point) -> Fit:
     """The objective is ‖β‖₁. No β with the same fitted values ŷ has a norm below u·ŷ / ‖Xᵀu‖_∞."""
     evidence, objective = _Evidence(data, point), norm(point.coef, 1)
-    evidence.alignment -= evidence.dual @ evidence.residual
+    evidence.alignment -= float(evidence.dual @ evidence.residual)
 
     def bound(alignment: float, largest: float) -> float:
         return alignment / largest if largest else 0.0

@@ -14,10 +14,10 @@ from .data import Point
 from .finishing import NEARLY_LINEAR, cold_guess, finish, is_tall, warm_guess
 from .interior_point import interior_guesses
 from .problem import Guess, Loss, Problem, Quality
-from .working_set import MOST_ROOM, Estimate, WorkingSet
+from .working_set import LEAST_SIZE, MOST_ROOM, Estimate, WorkingSet
 
 # Sets that drop columns can cycle, so each is larger than the last by its violators, between these factors.
-LEAST_GROWTH = 1.03
+LEAST_GROWTH = 1.1
 MOST_GROWTH = 1.4
 # Along a path, the support grows by up to this factor from one fit to the next.
 PATH_ROOM = 1.8
@@ -29,6 +29,11 @@ ROUGH_STEPS = 5
 FAIR_STEPS = 10
 MORE_STEPS = 3
 STEPS_PER_COLUMN = 0.1
+# ADMM factors a matrix of all columns in the set. Beyond this many for each row, the interior point is cheaper.
+ADMM_WIDTH = 3
+# A round stalls if it leaves this share of the violators though the set had room. From then on, only the interior point
+# is trusted to judge the set.
+STALLED = 0.7
 # With this many violators for each row, u ranks the columns badly. The strength is then approached by this factor.
 HOPELESS_VIOLATORS = 2
 STRENGTH_STEP = 0.8
@@ -47,29 +52,34 @@ def l1_rounds(columns: WorkingSet, loss: Loss, start: Point | None) -> Iterator[
 
     if cold:
         columns.forget()
-    estimate, may_approach = columns.estimate_at_start(start), cold
+    estimate, may_approach, last_violators = columns.estimate_at_start(start), cold, data.m
     columns.choose(estimate, PATH_ROOM * estimate.support)
-    while outcome := (yield from _round(columns, loss, estimate.point, try_start=try_start, growing=cold)):
+    judge_from = Quality.ROUGH if cold else Quality.FAIR
+    while outcome := (yield from _round(columns, loss, estimate.point, try_start=try_start, judge_from=judge_from)):
         estimate, try_start = outcome
         size, violators = len(columns.columns), columns.violators(estimate)
         if may_approach and violators > HOPELESS_VIOLATORS * data.n:
             estimate, try_start, may_approach = _approach(columns, loss), False, False
             columns.choose(estimate, PATH_ROOM * estimate.support)
-        else:
-            columns.choose(estimate, np.clip(size + violators, LEAST_GROWTH * size, MOST_GROWTH * size))
+            continue
+        if violators > STALLED * last_violators and PATH_ROOM * estimate.support < size:
+            judge_from = Quality.CLOSE
+        last_violators = violators
+        columns.choose(estimate, np.clip(size + violators, LEAST_GROWTH * size, MOST_GROWTH * size))
 
 
 def _round(
-    columns: WorkingSet, loss: Loss, start: Point, *, try_start: bool, growing: bool
+    columns: WorkingSet, loss: Loss, start: Point, *, try_start: bool, judge_from: Quality
 ) -> Generator[Point, None, tuple[Estimate, bool] | None]:
-    """Proposals from the present set.
+    """Proposals from the present set, which is judged by each guess of at least the quality `judge_from`.
 
     If the set is too small, returns the estimate that shows it, and whether that is the exact fit on the set.
     """
     problem, theta = columns.restrict(loss, start)
     partial = problem.m < columns.data.m
-    for guess in _guesses(problem, theta, start.dual, try_start=try_start, judge_early=partial and growing):
-        if partial and guess.quality != Quality.WARM:
+    rough = partial and judge_from == Quality.ROUGH
+    for guess in _guesses(problem, theta, start.dual, try_start=try_start, rough=rough):
+        if partial and guess.quality >= judge_from:
             estimate = columns.estimate_at_guess(problem, guess)
             if columns.violators(estimate) > TOO_MANY_VIOLATORS[guess.quality] * estimate.support:
                 return estimate, False
@@ -83,19 +93,17 @@ def _round(
     return None
 
 
-def _guesses(
-    problem: Problem, theta: Vector, dual: Vector, *, try_start: bool, judge_early: bool = False
-) -> Iterator[Guess]:
-    """Ever better and costlier guesses, starting from θ and u."""
+def _guesses(problem: Problem, theta: Vector, dual: Vector, *, try_start: bool, rough: bool = False) -> Iterator[Guess]:
+    """Ever better and costlier guesses, starting from θ and u. A `rough` one is given only on request."""
     n, attacks, support = problem.design.n, problem.loss.attacks, np.count_nonzero(theta[: problem.m])
     # On a tall matrix, smoothing gets there from any start in fewer passes than ADMM.
-    if try_start or (attacks and is_tall(n, problem.m) and not judge_early):
+    if try_start or (attacks and is_tall(n, problem.m) and not rough):
         yield warm_guess(problem, theta, dual) if support else cold_guess(problem)
-    if not attacks or support < NEARLY_LINEAR * n:
+    if (not attacks or support < NEARLY_LINEAR * n) and problem.m <= max(ADMM_WIDTH * n, 2 * LEAST_SIZE):
         admm = Admm(problem, theta, dual)
-        rough = admm.run(ROUGH_STEPS)
-        if judge_early:
-            yield rough._replace(quality=Quality.ROUGH)
+        guess = admm.run(ROUGH_STEPS)
+        if rough:
+            yield guess._replace(quality=Quality.ROUGH)
         steps = FAIR_STEPS
         while steps <= max(STEPS_PER_COLUMN * problem.m, MORE_STEPS * FAIR_STEPS):
             guess = admm.run(steps)

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from . import linalg
 from .certificate import TOLERANCE, first_certified, tolerance_for
 from .conic import solve_with_cvxpy
 from .data import Data, Point
+from .design import Design
 from .finishing import SMALL_SIDE, cold_guess, finish, newton_is_cheap, warm_guess
 from .fit import Fit
 from .interior_point import interior_guesses
@@ -23,6 +25,8 @@ from .working_set import WorkingSet
 FEW_ROWS = 8
 # Above this share of the zero strength, Newton's method can start from β = 0 at any shape.
 NEARLY_ZERO = 0.97
+# Added to XXᵀ, as a share of its trace, so that it has a factor at any rank.
+RANK_DAMPING = 1e-14
 # cvxpy takes minutes on a matrix with more entries.
 CVXPY_ENTRIES = 500_000
 # The factor between the strengths from which a tiny one is approached.
@@ -90,6 +94,16 @@ def _interior_point(task: Task) -> Iterator[Point]:
         yield from finish(problem, guess)
 
 
+def _row_space(task: Task) -> Iterator[Point]:
+    """For p = 2, β = Xᵀα, so a factor L of XXᵀ can stand in for a wide X. Its coefficients are Lᵀα."""
+    data = task.data
+    factor = np.tril(linalg.cholesky(data.design.row_gram, RANK_DAMPING * data.design.row_gram.trace()))
+    reduced = Data(Design(factor), data.y, data.basis)
+    for point in _interior_point(task._replace(data=reduced)):
+        coef = data.design.transposed_times(linalg.solve_upper(factor, point.coef))
+        yield point._replace(coef=coef, free=reduced.fixed_coef(point))
+
+
 def _cvxpy(task: Task) -> Iterator[Point]:
     problem = Problem.on_all_columns(task.data, task.loss)
     if (guess := solve_with_cvxpy(problem)) is not None:
@@ -107,6 +121,7 @@ METHODS = (
     Method("same fit", _start_interpolates, _same_fit),
     Method("kernel Newton", _kernel_is_small, _kernel_newton),
     Method("working sets", lambda task: task.loss.q == 1, _l1_rounds),
+    Method("row space", lambda task: task.loss.p == 2 and task.data.design.wide, _row_space),
     Method("Newton", _has_few_columns, _newton),
     Method("interior point", lambda task: task.loss.q > 1, _interior_point),
 )
