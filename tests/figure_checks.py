@@ -38,7 +38,8 @@ def solid_lines(axes):
 
 def visible_texts(figure):
     texts = [*figure.texts, *(text for legend in figure.legends for text in legend.get_texts())]
-    for axes in (*figure.axes, *(bar for axes in figure.axes for bar in axes.child_axes)):
+    colour_bars = [bar for panel in figure.axes for bar in panel.child_axes]
+    for axes in (*figure.axes, *colour_bars):
         texts += [axes.title, axes.xaxis.label, axes.yaxis.label, *axes.get_xticklabels(), *axes.get_yticklabels()]
         texts += axes.get_legend().get_texts() if axes.get_legend() else []
     return [text for text in texts if text.get_visible() and text.get_text()]

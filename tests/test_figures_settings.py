@@ -120,7 +120,7 @@ def test_characters_come_from_any_installed_font_or_get_a_note(table):
     with warnings.catch_warnings(action="error"):
         saved(figure(table, title=r"שלום $\beta$", math=True), "png")  # DejaVu Sans has Hebrew, and STIX has not
     with pytest.warns(UserWarning, match="no installed font has") as caught:
-        saved(figure(table, title="\u0378"), "png")  # Unicode assigns it to nothing
+        saved(figure(table, title="\u0378 $x^2$", math=True), "png")  # Unicode assigns it to nothing
     assert len(caught) == 1
 
 

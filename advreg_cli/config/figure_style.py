@@ -85,7 +85,7 @@ def _check_value(key: str, value: StyleValue) -> None:
     import matplotlib
 
     try:
-        read = matplotlib.RcParams({key: value})[key]
+        (read,) = matplotlib.RcParams({key: value}).values()
     except (ValueError, TypeError) as error:
         raise InputError(f"{key} cannot be {value!r}", str(error).removeprefix(f"Key {key}: ") + ".") from None
     if key == "image.cmap" and read not in matplotlib.colormaps:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import matplotlib
 from matplotlib.rcsetup import cycler
@@ -18,7 +18,7 @@ from .looks import Looks, has_one_legend, labels_of
 from .page import PageLayout
 from .panel import PanelPainter, Sign
 from .settings import figure_settings
-from .style import FONT_SIZE, FONTS, PALETTE, SETTINGS, house_style
+from .style import FONT_SIZE, FONTS, PALETTE, current_setting, house_style
 from .styled_figure import StyledAxes, StyledFigure
 from .text import as_unicode
 from .typesetting import Typesetter
@@ -30,6 +30,7 @@ FONT_SIZES = {10: 2.4, 9: 1.6, 8: 0.9, 7: 0.55, 6: 0.25}
 # A figure narrower than this many inches gets twice the pixels to the inch.
 NARROW_INCHES = 4.5
 MOST_PIXELS = 150_000_000
+GENERIC_FONTS = ("font.serif", "font.sans-serif", "font.monospace")
 # Lengths in points at the default font size. They shrink and grow with the type.
 SCALED_SETTINGS = (
     *("lines.linewidth", "lines.markersize", "axes.linewidth", "axes.labelpad", "axes.titlepad"),
@@ -121,7 +122,8 @@ def _natural_size(layout: Layout, font_size: float) -> tuple[float, float]:
 def _style(given: Style, attempt: _Attempt) -> tuple[dict[str, object], list[str]]:
     """The matplotlib settings of an attempt, and notes on those that cannot be met."""
     scale = attempt.font_size / FONT_SIZE
-    defaults = {**matplotlib.rcParamsDefault, **SETTINGS}
+    with house_style():
+        defaults = {key: current_setting(key) for key in (*SCALED_SETTINGS, *GENERIC_FONTS, "figure.dpi")}
     style: dict[str, object] = {key: scale * defaults[key] for key in SCALED_SETTINGS}
     # A fixed height for titles saves matplotlib from measuring each axis once more.
     style |= {"font.size": attempt.font_size, "axes.titley": 1.0}
@@ -132,20 +134,20 @@ def _style(given: Style, attempt: _Attempt) -> tuple[dict[str, object], list[str
         style[COLORS_KEY] = cycler(color=given[COLORS_KEY])
 
     notes = []
-    read = matplotlib.RcParams(style)
-    generic = [family for family in ("serif", "sans-serif", "monospace") if f"font.{family}" in given]
-    if asked := read.get("font.family", generic[:1]):
+    read = {str(key): value for key, value in matplotlib.RcParams(style).items()}
+    generic = [key for key in GENERIC_FONTS if key in given]
+    # Naming the fonts of a generic family implies that family.
+    if asked := read.get("font.family", [key.removeprefix("font.") for key in generic[:1]]):
         found = installed(asked)
         style["font.family"] = [*found, *FONTS]
         if not found:
             notes.append(f"the font {asked[0]} is not installed, so STIX stands in")
         elif "mathtext.fontset" not in given and "sans" in found[0].casefold():
             style["mathtext.fontset"] = "dejavusans"
-    for family in generic:
-        names = read[f"font.{family}"]
-        style[f"font.{family}"] = [*names, *defaults[f"font.{family}"]]
-        if not installed(names):
-            notes.append(f"the font {names[0]} is not installed, so another stands in")
+    for key in generic:
+        style[key] = [*read[key], *defaults[key]]
+        if read[key] and not installed(read[key]):
+            notes.append(f"the font {read[key][0]} is not installed, so another stands in")
 
     dpi = max(float(read.get(key, 0)) for key in ("figure.dpi", "savefig.dpi")) or defaults["figure.dpi"]
     if math.prod(attempt.size) * dpi**2 > MOST_PIXELS:
@@ -161,8 +163,7 @@ def _compose(layout: Layout, size: tuple[float, float], style: dict[str, object]
     grid, setter = figure.add_gridspec(*layout.shape), Typesetter(figure)
     signs: set[Sign] = set()
     for cell in layout.cells:
-        axes = StyledAxes(figure, grid[cell.row, cell.column])
-        figure.add_subplot(axes)
+        axes = cast(StyledAxes, figure.add_subplot(grid[cell.row, cell.column], axes_class=StyledAxes))
         painter = PanelPainter(axes, cell, looks)
         painter.paint()
         signs |= painter.signs

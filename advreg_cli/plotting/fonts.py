@@ -6,7 +6,7 @@ from functools import cache
 from matplotlib import font_manager
 from matplotlib.text import Text
 
-from .text import MATHEMATICS
+from .text import MATHEMATICS, as_unicode, plain
 
 MISSING_SIGN = "□"
 
@@ -23,13 +23,19 @@ def find_fonts_for(text: Text) -> str:
     if content.isascii() and content.replace("\n", "").isprintable():
         return ""
     families, missing = list(text.get_fontfamily()), ""
-    for character in dict.fromkeys(MATHEMATICS.sub("", content).replace("\n", "")):
-        family = next((family for family in (*families, *_all_families()) if _has(family, character)), None)
+    candidates = [*families, *_all_families()]
+    if MATHEMATICS.search(content):
+        # Beside mathematics, matplotlib tries only the first font. If none will do alone, the mathematics is
+        # written in plain characters.
+        characters = set(MATHEMATICS.sub("", content)) - {"\n"}
+        if family := next((name for name in candidates if all(_has(name, letter) for letter in characters)), None):
+            text.set_fontfamily(list(dict.fromkeys([family, *families])))
+            return ""
+        content = plain(as_unicode(content))
+    for character in dict.fromkeys(content.replace("\n", "")):
+        family = next((name for name in (*families, *candidates) if _has(name, character)), None)
         if family is None:
             missing += character
-        elif MATHEMATICS.search(content) and family != families[0]:
-            # Beside mathematics, matplotlib tries only the first font.
-            families = [family, *(other for other in families if other != family)]
         elif family not in families:
             families.append(family)
     text.set_fontfamily(families)

@@ -22,7 +22,7 @@ MOST_CURVES = 24
 # columns and rows of panels.
 MOST_CURVES_BY_DEFAULT = 8
 MOST_COLUMNS, MOST_ROWS = 3, 6
-# In a figure of a given size, each of its own panels needs this many inches, and the legend takes about one.
+# In a figure of a given size, each panel that advreg adds needs this many inches, and the legend takes about one.
 PANEL_ROOM = (1.6, 1.2)
 # With any of these, the user has arranged the figure.
 ARRANGING_KEYS = frozenset({"x", "heat", "layers", "panels", "rows", "columns"})

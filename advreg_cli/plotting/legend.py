@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 
 from .layout import Cell, Layout
 from .looks import JOINING_STYLE, SHADING_ALPHA, Look, Looks
-from .panel import BANDS, LINES, THRESHOLD_COLOR, Sign, is_joined
+from .panel import BANDS, LINES, THRESHOLD_COLOR, Sign, joined_marks
 from .series import Curve, Part
 from .values import summaries_in
 
@@ -53,7 +53,7 @@ def _sample(curves: list[Curve], look: Look, looks: Looks) -> Artist:
         sample.set(marker=look.marker, markeredgewidth=0)
         if marked[0].layer.marks == "band":
             sample.set_linestyle("-")
-        elif all(map(is_joined, marked)):
+        elif not lines and joined_marks(marked[0]).any():
             sample.set_linestyle(JOINING_STYLE)
     elif look.is_ambiguous:
         sample.set(marker=look.marker, fillstyle="none")

@@ -175,12 +175,12 @@ def _fit_words(setter: Typesetter, axes: Axes, em: float) -> bool:
     widest = max(setter.width(word, font) for text in words for word in setter.words(text))
     lines = [setter.wrapped(text, font, room - em / 2) for text in words] if widest <= room - em / 2 else []
     if lines and max(line.count("\n") for line in lines) < 3:
-        axes.set_xticks(range(len(words)), lines, rotation=0, ha="center")
+        axes.set_xticks(range(len(words)), lines, rotation=0, ha="center", va="top")
         is_fit = True
     else:
         is_upright = room * math.sin(math.radians(SLANT)) < 1.6 * em
-        options = {"rotation": 90, "ha": "right", "va": "center"} if is_upright else {"rotation": SLANT, "ha": "right"}
-        axes.set_xticks(range(len(words)), words, rotation_mode="anchor", **options)
+        angle, height = (90, "center") if is_upright else (SLANT, "top")
+        axes.set_xticks(range(len(words)), words, rotation=angle, rotation_mode="anchor", ha="right", va=height)
         is_fit = room >= 1.2 * em
     setter.find_fonts(axes.get_xticklabels())
     return is_fit
@@ -197,7 +197,7 @@ def _state(axes: Axes) -> tuple[object, ...]:
     axis_texts = [(axis.label.get_text(), list(axis.get_majorticklocs())) for axis in (axes.xaxis, axes.yaxis)]
     # What is anchored inside a panel, and reaches out of it, moves with its size.
     is_anchored = axes.get_legend() or axes.child_axes or getattr(axes, "categories", None)
-    return texts, axis_texts, np.round(axes.bbox.size / 3).tolist() if is_anchored else None
+    return texts, axis_texts, [round(side / 3) for side in axes.bbox.size] if is_anchored else None
 
 
 def _make_room(axes: Axes, setter: Typesetter, beside: Matrix, around: Matrix) -> None:

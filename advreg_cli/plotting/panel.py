@@ -16,7 +16,7 @@ from .heat import paint_heat_map
 from .layout import Cell
 from .looks import JOINING_STYLE, SHADING_ALPHA, Look, Looks, darker
 from .overlaps import Cover, find_covers
-from .scales import ZERO_GAP, x_scale, y_scale
+from .scales import SPIKE_RATIOS, ZERO_GAP, x_scale, y_scale
 from .series import Curve, Part, Points
 from .styled_figure import StyledAxes
 from .ticks import set_round_ticks
@@ -169,8 +169,9 @@ class PanelPainter:
                 self._paint_median_line(curve, cover, number / len(curves))
                 continue
             self._paint_bars(points, look.color)
-            if is_joined(curve):
-                self._line(points.x, points.y, look.color, JOINING_STYLE, 0.8 * self.line_width)
+            if (is_joined := joined_marks(curve)).any():
+                heights = np.where(is_joined, points.y, math.nan)
+                self._line(points.x, heights, look.color, JOINING_STYLE, 0.8 * self.line_width)
             self._paint_marks(points, look, cover).set_label(curve.label)
 
     def _paint_median_line(self, curve: Curve, cover: Cover, offset: float) -> None:
@@ -244,13 +245,20 @@ def _size_under(size: float, depth: int) -> float:
     return size * math.sqrt(1 + 1.1 * min(depth, 5))
 
 
-def is_joined(curve: Curve) -> bool:
-    """Marks are joined by dots, unless a prediction leads the eye along at least half of them."""
+def joined_marks(curve: Curve) -> Mask:
+    """The marks that dots join: those at which no prediction leads the eye, and their neighbours."""
     marks, line = curve.parts["draws"], curve.parts.get("prediction")
     if not curve.is_continuous or len(marks.x) == 1:
-        return False
-    traced = np.empty(0) if line is None else line.x[np.isfinite(line.x) & np.isfinite(line.y)]
-    return not len(traced) or bool(np.mean((marks.x >= traced.min()) & (marks.x <= traced.max())) < 0.5)
+        return np.full(len(marks.x), False)
+    if line is None:
+        return np.full(len(marks.x), True)
+    heights = np.where(np.isfinite(line.x), line.y, math.nan)
+    if len(line.x) != len(marks.x):  # the theory has a grid of its own
+        order = np.argsort(line.x)
+        heights = np.interp(marks.x, line.x[order], heights[order], left=math.nan, right=math.nan)
+    is_at_pole = curve.has_pole & (marks.ratio > SPIKE_RATIOS[0]) & (marks.ratio < SPIKE_RATIOS[1])
+    is_untraced = np.pad(np.isnan(heights) & ~is_at_pole, 1)
+    return is_untraced[1:-1] | is_untraced[2:] | is_untraced[:-2]
 
 
 def _without_neighbours(is_drawn: Mask) -> Mask:

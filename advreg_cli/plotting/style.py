@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, cast
 
 import matplotlib.style
 from matplotlib.figure import Figure
@@ -47,6 +48,11 @@ UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 _settings_lock = threading.RLock()
 # The changes of each block that is open, from the outermost in.
 _open_styles: list[Mapping[str, object] | None] = []
+
+
+def current_setting(key: str) -> Any:
+    """A matplotlib setting by a name that is made at run time, which its own types do not allow for."""
+    return cast(Mapping[str, Any], matplotlib.rcParams)[key]
 
 
 @contextmanager

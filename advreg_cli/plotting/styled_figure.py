@@ -40,7 +40,7 @@ class StyledAxes(Axes):
     categories: Sequence[str] = ()
 
     annotate = _in_style(Axes.annotate)
-    legend = _in_style(Axes.legend)
+    legend = _in_style(Axes.legend)  # type: ignore[assignment]
     set_title = _in_style(Axes.set_title)
     text = _in_style(Axes.text)
 
@@ -57,7 +57,7 @@ class StyledFigure(Figure):
     """
 
     draw = _in_style(Figure.draw)
-    legend = _in_style(Figure.legend)
+    legend = _in_style(Figure.legend)  # type: ignore[assignment]
     savefig = _in_style(Figure.savefig)
     suptitle = _in_style(Figure.suptitle)
     text = _in_style(Figure.text)

@@ -4,16 +4,18 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-import matplotlib
 import numpy as np
 from matplotlib import markers
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.ticker import Formatter, Locator, MaxNLocator, NullLocator
+from matplotlib.typing import MarkerType
 
 from ..array_types import Vector
+from .style import current_setting
 from .text import as_unicode, digits_to_tell_apart, number, scientific
 
 MOST_TICKS = 8
@@ -126,25 +128,27 @@ class MinorTicks(Artist):
     def __init__(self, axis: Axis) -> None:
         super().__init__()
         self.axis, self.is_horizontal = axis, _is_horizontal(axis)
-        settings, name = matplotlib.rcParams, "xtick" if self.is_horizontal else "ytick"
+        name = "xtick" if self.is_horizontal else "ytick"
         sides = ("bottom", "top") if self.is_horizontal else ("left", "right")
         outwards = (markers.TICKDOWN, markers.TICKUP) if self.is_horizontal else (markers.TICKLEFT, markers.TICKRIGHT)
         across = "|" if self.is_horizontal else "_"
-        shapes = {"out": outwards, "in": outwards[::-1], "inout": (across, across)}[settings[f"{name}.direction"]]
+        shapes = {"out": outwards, "in": outwards[::-1], "inout": (across, across)}[
+            current_setting(f"{name}.direction")
+        ]
         transform = axis.axes.get_xaxis_transform() if self.is_horizontal else axis.axes.get_yaxis_transform()
         self.lines = {
             edge: Line2D(
                 [],
                 [],
                 linestyle="none",
-                marker=shapes[edge],
-                color=settings[f"{name}.color"],
-                markersize=settings[f"{name}.minor.size"],
-                markeredgewidth=settings[f"{name}.minor.width"],
+                marker=cast(MarkerType, shapes[edge]),
+                color=current_setting(f"{name}.color"),
+                markersize=current_setting(f"{name}.minor.size"),
+                markeredgewidth=current_setting(f"{name}.minor.width"),
                 transform=transform,
             )
             for edge, side in enumerate(sides)
-            if settings[f"{name}.{side}"]
+            if current_setting(f"{name}.{side}")
         }
         self.set(zorder=2.5, in_layout=False)
 
@@ -167,7 +171,7 @@ class MinorTicks(Artist):
 def set_round_ticks(axis: Axis, preferred: Sequence[float] = (), has_minor_ticks: bool = True) -> None:
     """Give an axis advreg's ticks. Set its scale first; its limits and size may still change."""
     name = "xtick" if _is_horizontal(axis) else "ytick"
-    font = matplotlib.font_manager.FontProperties(size=matplotlib.rcParams[f"{name}.labelsize"])
+    font = FontProperties(size=current_setting(f"{name}.labelsize"))
     axis.set_major_locator(RoundLocator(font.get_size_in_points(), preferred))
     axis.set_major_formatter(RoundFormatter())
     if axis.get_scale() != "linear":

@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, cast
 
 import matplotlib
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
@@ -27,6 +29,8 @@ _BREAKS = (
 )
 # The widths of a line's pieces add up to its own only roughly.
 WRAPPING_SHARE = 0.97
+
+Corner = Literal["lower center", "upper left"]
 
 
 class Typesetter:
@@ -134,10 +138,11 @@ class Typesetter:
         room -= self.legend_width([entries[0]._replace(text="")], 1)
         return [entry._replace(text=self.wrapped(entry.text, font, room)) for entry in entries]
 
-    def _legend(self, parent: Figure | Axes, entries: Sequence[Entry], columns: int, corner: str) -> Legend:
+    def _legend(self, parent: Figure | Axes, entries: Sequence[Entry], columns: int, corner: Corner) -> Legend:
         # A leading underscore would hide the entry.
         texts = [f" {entry.text}" if entry.text.startswith("_") else entry.text for entry in entries]
-        legend = parent.legend([entry.sample for entry in entries], texts, ncols=columns, loc=corner, borderaxespad=0)
+        samples = cast(list[Artist], [entry.sample for entry in entries])  # a tuple of artists serves as one
+        legend = parent.legend(samples, texts, ncols=columns, loc=corner, borderaxespad=0)
         self.find_fonts(legend.get_texts())
         return legend
 
