@@ -26,7 +26,7 @@ def test_the_tutorial(folder):
             subprocess.run(["bash", "-ec", text], check=True, env=os.environ | {"PATH": path})
         else:
             write(text.split()[1], text)
-    for name in ("path.png", "model.json", "worst.csv", "outputs/diabetes/diabetes.png", "outputs/report.html"):
+    for name in ("path.png", "model.json", "predictions.csv", "worst.csv", "outputs/penguins/penguins.png", "outputs/report.html"):
         assert (folder / name).stat().st_size > 500
 
 

@@ -15,6 +15,10 @@ from .training_set import TrainingSet
 from .validation import FAILED, CrossValidation, Fold, HeldOutErrors, Threat
 
 POINTS_IN_THREE_DECADES = 30
+# With this many rows, shrinking gains under 1% on least squares, so fine steps would only cost time.
+MANY_ROWS = 10_000
+MANY_ROWS_PER_COLUMN = 100
+COARSE_STEP = 3
 # The search looks this many steps past a minimum, and past a failed fit.
 PATIENCE = 3
 # Fits have converged to least squares when their training error exceeds its by this share of the held-out error.
@@ -65,6 +69,8 @@ class Search:
     def downwards(self, points: int) -> CrossValidation:
         """From the strength at which all coefficients are zero, until no smaller one can win."""
         ratio = 10.0 ** (-3 * self.method.x_power / max(points - 1, 1))
+        if self.training_rows >= max(MANY_ROWS, MANY_ROWS_PER_COLUMN * self.data.m) and not self.delta:
+            ratio **= COARSE_STEP
         strength, remaining = self.data.zero_strength(self.method), 1.0
         count = 1 if self.keeps_folds else STRENGTHS_IN_A_TURN
         while True:
