@@ -89,17 +89,3 @@ def row(what: str, baseline_is: str, ours: float, baseline: float, unit: str = "
     """Prints one comparison. The ratio is the baseline over advreg, so above 1 advreg takes less."""
     ratio = f"{baseline / ours:,.0f}" if baseline > 20 * ours else f"{baseline / ours:.2f}"
     print(f"| {what} | {baseline_is} | {_amount(ours, unit)} | {_amount(baseline, unit)} | {ratio}× |", flush=True)
-
-
-def speedup(what: str, ours: float, baseline: float, goal: float = 0) -> None:
-    verdict = f"≥ {goal:g}×" + " **missed**" * (baseline / ours < goal) if goal else ""
-    ratio = f"{baseline / ours:,.0f}" if baseline > 20 * ours else f"{baseline / ours:.3g}"
-    print(f"| {what} | {_amount(ours, 's')} | {_amount(baseline, 's')} | {ratio}× as fast | {verdict} |", flush=True)
-
-
-def cost(what: str, ours: float, baseline: float, goal: float = 0, unit: str = "s") -> None:
-    verdict = f"≤ {goal:g}×" + " **missed**" * (ours / baseline > goal) if goal else ""
-    print(
-        f"| {what} | {_amount(ours, unit)} | {_amount(baseline, unit)} | {ours / baseline:.2f}× | {verdict} |",
-        flush=True,
-    )

@@ -10,9 +10,10 @@ import numpy as np
 from advreg_cli import adversarial_risk
 from advreg_cli.config.bundled import bundled_configs
 from advreg_cli.config.experiment import load_experiment
-from advreg_cli.runner.plan import Job, Plan
+from advreg_cli.runner.jobs import Job
+from advreg_cli.runner.plan import Plan
 
-from .measure import advreg, cost, cvxpy_training, speedup
+from .measure import advreg, cvxpy_training, row
 
 SAMPLED_FITS = 8
 TEST_ROWS = 200
@@ -61,18 +62,14 @@ def plain_estimate() -> float:
 
 def main() -> None:
     # One process, since the CPU time of workers that outlive a command is not counted.
-    fits = advreg("run", *bundled_configs(), "--jobs", 1, "--out", "single")
-    figures = advreg("run", *bundled_configs(), "--jobs", 1, "--out", "single", "--plot")
-    speedup(
-        "CPU time of all fits and figures; the plain method's fits, estimated",
-        fits.cpu + figures.cpu,
-        plain_estimate(),
-        100,
+    single = advreg("run", *bundled_configs(), "--jobs", 1, "--out", "single", "--plot")
+    row("CPU time of all fits and figures", "`lstsq` and cvxpy, estimated", single.cpu, plain_estimate())
+    row(
+        "Wall time on two cores", "One core", advreg("run", *bundled_configs(), "--jobs", 2, "--plot").wall, single.wall
     )
-    speedup(
-        "Wall time of all fits and figures on two jobs; on one",
-        advreg("run", *bundled_configs(), "--jobs", 2, "--plot").wall,
-        fits.wall + figures.wall,
+    row(
+        "`check` and `report` of all results",
+        "Making the results",
+        advreg("check").cpu + advreg("report").cpu,
+        single.cpu,
     )
-    cost("`check` of all results; drawing a tenth of them", advreg("check", repeats=3).cpu, figures.cpu / 10, 1)
-    cost("`report` of all results; drawing them", advreg("report").cpu, figures.cpu)

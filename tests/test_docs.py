@@ -19,6 +19,12 @@ def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
 
 
+def anchors(page):
+    """The names that GitHub gives to the headings of a page."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_the_tutorial(folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for language, text in blocks(ROOT / "docs/tutorial.md"):
@@ -26,16 +32,26 @@ def test_the_tutorial(folder):
             subprocess.run(["bash", "-ec", text], check=True, env=os.environ | {"PATH": path})
         else:
             write(text.split()[1], text)
-    for name in ("path.png", "model.json", "predictions.csv", "worst.csv", "outputs/penguins/penguins.png", "outputs/report.html"):
+    for name in (
+        "path.png",
+        "model.json",
+        "predictions.csv",
+        "worst.csv",
+        "outputs/penguins/penguins.png",
+        "outputs/report.html",
+    ):
         assert (folder / name).stat().st_size > 500
 
 
+def code_examples(page):
+    return [block for block in blocks(page) if block[0] in ("python", "yaml")]
+
+
 @pytest.mark.parametrize(
-    "name", ["README.md", "docs/python.md", "docs/configs.md", "docs/solver.md", "docs/results.md"]
+    "page", [page for page in PAGES if code_examples(page) and page.stem != "tutorial"], ids=lambda page: page.name
 )
-def test_examples(folder, name):
-    names, examples = {}, [block for block in blocks(ROOT / name) if block[0] in ("python", "yaml")]
-    assert examples
+def test_examples(folder, page):
+    names, examples = {}, code_examples(page)
     for language, text in examples:
         if language == "yaml":
             assert load_experiment(write("example.yaml", text)).sweeps
@@ -47,8 +63,10 @@ def test_examples(folder, name):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    for link in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', page.read_text(encoding="utf-8")):
-        assert (page.parent / link).exists(), link
+    for link, anchor in re.findall(r'(?:\]\(|src=")([^)"#:]*)(?:#([^)"]+))?[)"]', page.read_text(encoding="utf-8")):
+        target = page.parent / link if link else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), (link, anchor)
 
 
 def test_generated_pages_are_current():
