@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import matplotlib
 import pytest
-from conftest import ROOT
+from conftest import ROOT, write
 from figure_checks import assert_legible, curves, visible_texts
 from PIL import Image
 
@@ -101,6 +101,12 @@ def test_a_stored_key_without_effect_does_not_stop_the_drawing(stored):
     assert len(curves(figure(results).axes[0])) == 3
 
 
+def test_restyling_may_leave_a_stored_key_without_effect(stored):
+    results = advreg_cli.load(stored)
+    results.meta["config"]["figure"] = {"theory": ["line", "band"]}
+    assert figure(results, y="risk").axes[0].get_ylabel() == "risk"
+
+
 def test_a_where_that_matches_nothing_names_the_values(table):
     with pytest.raises(InputError, match=r"penalty is 0\.1, 1"):
         figure(table, where={"penalty": 5})
@@ -117,11 +123,12 @@ def test_dollar_signs_are_text_unless_math_is_asked_for(table):
 
 
 def test_characters_come_from_any_installed_font_or_get_a_note(table):
-    with warnings.catch_warnings(action="error"):
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        warnings.filterwarnings("ignore", ".* deprecated - use")  # pyparsing, under an old matplotlib
         saved(figure(table, title=r"שלום $\beta$", math=True), "png")  # DejaVu Sans has Hebrew, and STIX has not
     with pytest.warns(UserWarning, match="no installed font has") as caught:
         saved(figure(table, title="\u0378 $x^2$", math=True), "png")  # Unicode assigns it to nothing
-    assert len(caught) == 1
+    assert not [warning for warning in caught if "Glyph" in str(warning.message)]
 
 
 def test_the_figure_can_be_changed_and_shows_in_a_notebook(table):
@@ -166,3 +173,12 @@ def test_no_format_goes_on_showing_an_earlier_table(stored):
     shutil.copy(ROOT / "tests/formats/results-1/results.npz", stored)
     list(update_figures([stored], ["png"]))
     assert (stored / "x.svg").read_bytes() != earlier
+
+
+def test_the_examples_of_the_manual_are_drawn(folder):
+    page = (ROOT / "docs/figures.md").read_text(encoding="utf-8")
+    for number, text in enumerate(re.findall(r"^```yaml\n(.*?)^```", page, re.S | re.M)):
+        assert_legible(figure(advreg_cli.run(write(f"{number}.yaml", text), overrides=["realizations=2"], jobs=1)))
+    (program,) = re.findall(r"^```python\n(.*?)^```", page, re.S | re.M)
+    exec(program, {})
+    assert (folder / "excess.pdf").read_bytes().startswith(b"%PDF")

@@ -100,25 +100,26 @@ class Figure(Panel):
 
     @model_validator(mode="after")
     def _check_keys(self, info: ValidationInfo) -> Self:
-        # A stored figure was accepted when it ran, perhaps by a less strict advreg, and must still be drawn.
-        if info.context and not info.context.get("stored"):
+        # Stored results must always be drawn, so of their keys only those that the user changes must have an effect.
+        changed = info.context.get("changed", self.model_fields_set) if info.context else set()
+        if changed:
             catalogue = catalogue_in(info)
-            _check_grid(self, catalogue)
+            _check_grid(self, catalogue, changed)
             for panel in self.resolved_panels():
                 _check_limits(panel)
                 for layer in panel.resolved_layers():
                     _check_layer(layer, catalogue)
-            _refuse_keys_without_effect(self, catalogue)
+            _refuse_keys_without_effect(self, catalogue, changed)
         return self
 
 
-def _check_grid(figure: Figure, catalogue: Catalogue) -> None:
+def _check_grid(figure: Figure, catalogue: Catalogue, changed: set[str]) -> None:
     for key, name in (("rows", figure.rows), ("columns", figure.columns)):
         if name and catalogue.describe(name).role not in ("input", "record"):
             raise InputError(f"`{key}` needs a key of the sweep, and {name} is none")
     if figure.rows and figure.rows == figure.columns:
         raise InputError(f"`rows` and `columns` both name {figure.rows}", "Keep one.")
-    if "wrap" in figure.model_fields_set and (figure.rows or not (figure.panels or figure.columns)):
+    if "wrap" in changed & figure.model_fields_set and (figure.rows or not (figure.panels or figure.columns)):
         raise InputError("`wrap` has no effect here", "It needs `panels` or `columns`, and no `rows`.")
 
 
@@ -149,8 +150,10 @@ def _is_key(name: str, catalogue: Catalogue) -> bool:
     return catalogue.describe(name).is_key or name == "strength"
 
 
-def _refuse_keys_without_effect(figure: Figure, catalogue: Catalogue) -> None:
+def _refuse_keys_without_effect(figure: Figure, catalogue: Catalogue, changed: set[str]) -> None:
     for place, key, heirs in _heirs_of_keys(figure):
+        if (place.partition("[")[0] or key) not in changed:
+            continue
         if not heirs:
             raise InputError(f"`{place}{key}` has no effect", f"Every panel or layer under it has its own `{key}`.")
         reasons = [_why_unused(key, layer, catalogue) for layer in heirs]

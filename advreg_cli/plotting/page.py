@@ -219,7 +219,9 @@ def _arrange(figure: Figure, area: Bbox, beside: Matrix, around: Matrix, gap: fl
     top, bottom = area.y1 - around[0, 0], area.y0 + around[1, -1]
     columns, rows = beside.shape[1], around.shape[1]
     between_columns = (beside[1, :-1] + beside[0, 1:]).max(initial=0) + gap
-    between_rows = (around[1, :-1] + around[0, 1:]).max(initial=0) + gap / 2
+    # A title should stand nearer to its own panel than to the one above, but low rows cannot spare much.
+    row_gap = min(1.5 * gap, area.height / rows / 25)
+    between_rows = (around[1, :-1] + around[0, 1:]).max(initial=0) + row_gap
     width = (right - left - (columns - 1) * between_columns) / columns
     height = (top - bottom - (rows - 1) * between_rows) / rows
     if min(width, height) < figure.dpi / 10:

@@ -120,11 +120,11 @@ def _is_users_own(folder: Path, kind: str, current: Stamp) -> bool:
     return figure_path(folder, kind).exists()
 
 
-def compact_png(png: bytes | Path) -> bytes:
+def compact_png(png: bytes) -> bytes:
     """A PNG at its full size in 256 colours, which takes a third of the bytes."""
     from PIL import Image
 
-    with Image.open(figure_path(png, "png") if isinstance(png, Path) else io.BytesIO(png)) as original:
+    with Image.open(io.BytesIO(png)) as original:
         image = original.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
     # The paper's colour is averaged with its near neighbours, which would leave it faintly grey.
     image.putpalette([255 if level > 250 else level for level in image.getpalette() or []])

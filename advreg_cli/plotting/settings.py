@@ -33,7 +33,8 @@ def figure_settings(
     Figure
     """
     is_changed = bool(overrides or replacements)
-    section = copy.deepcopy(results.meta["config"].get("figure")) or {}
+    stored = results.meta["config"].get("figure") or {}
+    section = copy.deepcopy(stored)
     source = f"the figure of {results.folder}" if is_changed else f"the config stored in {results.folder}"
     document = Document(source, results.folder, {"figure": section})
     for key, value in document_from(replacements or {}).content.items():
@@ -45,6 +46,8 @@ def figure_settings(
                 "For example: --set figure.yscale=linear. To change the experiment, give --set to `advreg run`.",
             )
         apply_override(document, override)
-    context = {"catalogue": catalogue_of(results), "stored": not is_changed}
     content = {key.casefold(): value for key, value in document.content.items()}
+    now = content["figure"] if isinstance(content["figure"], dict) else {}
+    changed = {key.casefold() for key, value in now.items() if value != stored.get(key)}
+    context = {"catalogue": catalogue_of(results), "changed": changed}
     return validate(document, (), Presentation, content, context).figure or Figure()
