@@ -69,6 +69,15 @@ def test_least_squares_sees_small_columns_beside_a_huge_one(solver_class, contai
     assert np.mean((y - X @ solver_class(Design(container(X)), y).fit(0).coef) ** 2) == pytest.approx(least, rel=1e-8)
 
 
+@pytest.mark.parametrize("container", [np.array, scipy.sparse.csc_array])
+def test_ridge_sees_small_columns_beside_a_huge_one(container):
+    X, y, least = beside_a_timestamp()
+    solver, fit = RidgeSolver(Design(container(X)), y), None
+    for penalty in (1e-9, 1e-13):  # so small that ridge is least squares
+        fit = solver.fit(penalty, fit)
+        assert np.mean((y - X @ fit.coef) ** 2) == pytest.approx(least, rel=1e-8)
+
+
 @pytest.mark.parametrize("solver_class", [RidgeSolver, LassoSolver])
 def test_a_wrong_rank_is_not_certified(monkeypatch, solver_class):
     X, y = sample(40, 4)

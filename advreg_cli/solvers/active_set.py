@@ -14,6 +14,7 @@ from .data import Point
 from .norm_models import TIE
 from .signed_point import SignedPoint
 
+# Three to six steps are usual.
 MAX_STEPS = 16
 # The method gives up after this many steps that did not lower the number of wrong signs.
 MAX_SETBACKS = 3

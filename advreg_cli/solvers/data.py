@@ -59,8 +59,8 @@ class Data:
 
     def _remove_fixed_columns(self) -> None:
         design, y = self.given_design, self.given_y
-        self.basis, values, right, scales = scaled_svd(self.fixed)
         self.fixed_norms = np.linalg.norm(self.fixed, axis=0)
+        self.basis, values, right, scales = scaled_svd(self.fixed, self.fixed_norms)
         self._fixed_to_basis = values[:, None] * right * scales
         self._basis_to_fixed = right.T / values / scales[:, None]
         self._y_along_basis = y @ self.basis
@@ -93,7 +93,9 @@ class Data:
 
     @cached_property
     def least_squares(self) -> LeastSquares:
-        return LeastSquares(self.design, self.basis) if self.basis.shape[1] else self.design.least_squares
+        if not self.basis.shape[1]:
+            return self.design.least_squares
+        return LeastSquares(self.design, self.basis, self.given_design.stored_norms)
 
     def point(self, coef: Vector, dual: Vector, method: str) -> Point:
         """The proposal whose fixed coefficients are those of least squares."""

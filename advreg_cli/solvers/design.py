@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Scaled pieces of X of this size stay in the processor's cache, and no second X is ever held.
 PIECE_ENTRIES = 100_000
-# Columns taken from a sparse matrix are faster as a dense array if they are this full, or have this few entries.
+# Parts of a sparse matrix are faster as dense arrays if they are this full, or have this few entries.
 DENSE_SHARE = 0.1
 FEW_ENTRIES = 100_000
 # A Gram matrix is held together with its factor and one working copy.
@@ -57,6 +57,10 @@ class Design:
     def wide(self) -> bool:
         return self.m > self.n
 
+    @property
+    def _fairly_full(self) -> bool:
+        return self.X.nnz >= DENSE_SHARE * self.n * self.m
+
     def times(self, coef: Vector) -> Vector:
         """Xβ, for one β or for a matrix with one in each column."""
         product = self.X @ coef
@@ -71,10 +75,10 @@ class Design:
             product -= self._right.T @ (self._left.T @ u)
         return product
 
-    def rows(self, indices: Indices) -> Matrix:
+    def rows(self, indices: Indices | slice) -> Matrix:
         """Some rows, as a dense array."""
         if not self.sparse:
-            return self.X.take(indices, axis=0)
+            return self.X[indices]
         return self.X[indices].toarray() - self._left[indices] @ self._right
 
     def dense(self) -> Matrix:
@@ -89,8 +93,7 @@ class Design:
         if not self.sparse:
             return Design(self.X.take(indices, axis=1))
         part = Design._corrected(self.X[:, indices], self._left, self._right[:, indices])
-        entries = part.n * part.m
-        if len(indices) < self.m and (entries <= FEW_ENTRIES or part.X.nnz >= DENSE_SHARE * entries):
+        if len(indices) < self.m and (part.n * part.m <= FEW_ENTRIES or part._fairly_full):
             return Design(part.dense())
         return part
 
@@ -141,6 +144,12 @@ class Design:
         """The norms of the columns as they are stored, which set the size of the rounding in a product."""
         return np.sqrt(self.X.power(2).sum(axis=0)) if self.sparse else self.column_norms
 
+    @property
+    def column_spread(self) -> float:
+        """The length of the longest column over that of the shortest, not counting columns of zeros."""
+        norms = self.column_norms
+        return float(norms.max() / norms.min(initial=np.inf, where=norms > 0))
+
     def inner_products(self, other: "Design") -> Matrix:
         """Xᵀ·other, for a design with the same rows."""
         if not other.sparse:
@@ -157,18 +166,21 @@ class Design:
     def lower_gram(self, weights: Vector | None = None) -> Matrix:
         """The lower triangle of Xᵀ·diag(weights)·X, with zeros above it."""
         require_gram_memory(self.m)
-        if self.sparse:
+        if self.sparse and not self._fairly_full:
             scaled = self if weights is None else self.scaled_rows(np.sqrt(weights))
             gram = np.tril(scaled.inner_products(scaled))
             # Subtracting the correction leaves rounding, which must not make a square negative.
             linalg.diagonal(gram)[:] = np.abs(gram.diagonal())
             return gram
-        if weights is None:
+        if not self.sparse and weights is None:
             return linalg.lower_gram(self.X)
-        scales, step = np.sqrt(weights)[:, None], max(PIECE_ENTRIES // self.m, self.m)
-        gram = linalg.lower_gram(self.X[:step] * scales[:step])
+        by_rows = Design._corrected(self.X.tocsr(), self._left, self._right) if self.sparse else self
+        scales = np.ones((self.n, 1)) if weights is None else np.sqrt(weights)[:, None]
+        step = max(PIECE_ENTRIES // self.m, self.m)
+        gram = linalg.lower_gram(by_rows.rows(slice(step)) * scales[:step])
         for start in range(step, self.n, step):
-            gram += linalg.lower_gram(self.X[start : start + step] * scales[start : start + step])
+            piece = slice(start, start + step)
+            gram += linalg.lower_gram(by_rows.rows(piece) * scales[piece])
         return gram
 
     @cached_property

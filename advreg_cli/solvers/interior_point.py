@@ -16,6 +16,7 @@ from .newton_system import NewtonSystem
 from .norm_blocks import linearise
 from .problem import Guess, Problem, Quality
 
+# Ten to twenty steps are usual.
 MAX_STEPS = 100
 # The estimated gap at which the signs are first worth a try, and the factor by which it must fall before the next.
 HANDOVER_GAP = 0.01

@@ -78,7 +78,7 @@ def interpolation_radius(solver: AdversarialSolver) -> float:
     elif (fit := next(_interpolators(solver), None)) is not None:
         coef, dual = fit.coef, data.point_of(fit).dual
     else:
-        raise FitError("no interpolator was found, because the rows are too nearly dependent.")
+        return 0.0  # The radius is below all SHARES, and lost in rounding.
     # An interpolator stays optimal while a multiple of its u meets the KKT conditions |u| ≤ δtw and ‖Xᵀu‖_p = nδ²t.
     low = norm(design.transposed_times(dual), p) / (data.n * norm(dual / data.row_scales, math.inf))
     if independent_rows and np.count_nonzero(coef) + data.basis.shape[1] >= data.n:

@@ -21,6 +21,7 @@ from . import linalg
 from .data import Data, Point
 from .least_squares import filled_row_gram
 
+# Three steps are usual. After this many, the method is cycling.
 MAX_STEPS = 12
 # Reweighted ridge fits give a far better first guess than Newton steps from nowhere would.
 RIDGE_FITS = 2

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 EXACT_CONDITION = 1e4
 USABLE_CONDITION = 1e11
 REFINEMENTS = 2
+# Columns whose lengths are within this factor are in much the same units.
+EVEN_COLUMNS = 1e4
 # With columns of unit length, a singular value below this share of the largest is rounding.
 RANK_CUT = 1e-14
 # The SVD holds a scaled copy of X, the singular vectors, and LAPACK's workspace.
@@ -38,11 +40,11 @@ class ScaledSVD(NamedTuple):
     scales: Vector
 
 
-def scaled_svd(X: Matrix) -> ScaledSVD:
+def scaled_svd(X: Matrix, lengths: Vector) -> ScaledSVD:
+    """`lengths` are those that the columns had before anything was subtracted, since their rounding follows those."""
     n, m = X.shape
     require_memory(SVD_COPIES * X.nbytes, f"the singular value decomposition of {n:,} × {m:,} values")
-    scales = np.sqrt(np.einsum("ij,ij->j", X, X))
-    scales[scales == 0] = 1.0
+    scales = np.where(lengths > 0, lengths, 1.0)
     tall = (X / scales).T if m > n else X / scales  # LAPACK is several times faster on a tall matrix.
     try:
         left, values, right = scipy.linalg.svd(tall, full_matrices=False, check_finite=False)
@@ -50,7 +52,7 @@ def scaled_svd(X: Matrix) -> ScaledSVD:
         left, values, right = scipy.linalg.svd(tall, full_matrices=False, lapack_driver="gesvd")
     if m > n:
         left, right = right.T, left.T
-    rank = np.count_nonzero(values > RANK_CUT * values[0])
+    rank = np.count_nonzero(values > RANK_CUT * max(values[0], 1.0))
     return ScaledSVD(left[:, :rank], values[:rank], right[:rank], scales)
 
 
@@ -63,10 +65,12 @@ class LeastSquares:
         The matrix X.
     basis : array of shape (n, k), optional
         Orthonormal vectors to which the columns of X and every y are orthogonal, as the ones are after centring.
+    lengths : array of shape (m,), optional
+        The lengths of the columns before their parts along `basis` were removed.
     """
 
-    def __init__(self, design: "Design", basis: Matrix | None = None) -> None:
-        self.design, self.basis = design, basis
+    def __init__(self, design: "Design", basis: Matrix | None = None, lengths: Vector | None = None) -> None:
+        self.design, self.basis, self.lengths = design, basis, lengths
         self._last_factor: tuple[float, Matrix, float] | None = None
 
     def solve(self, y: Vector, shift: float = 0.0) -> Vector:
@@ -74,7 +78,8 @@ class LeastSquares:
         if condition <= USABLE_CONDITION:
             refinements = REFINEMENTS if condition > EXACT_CONDITION else 0
             return self._refined(lambda right: linalg.solve(factor, right), y, shift, refinements)
-        if self.design.sparse:
+        # A sparse X is not made dense for its SVD, unless eigenvalues would mistake its short columns for rounding.
+        if self.design.sparse and self.design.column_spread < EVEN_COLUMNS:
             return self._solve_by_eigenvalues(y, shift)
         return self.solve_by_svd(y, shift)
 
@@ -163,7 +168,7 @@ class LeastSquares:
 
     @cached_property
     def _svd(self) -> ScaledSVD:
-        return scaled_svd(self.design.dense())
+        return scaled_svd(self.design.dense(), self.design.stored_norms if self.lengths is None else self.lengths)
 
     @cached_property
     def row_space(self) -> tuple[Matrix, Matrix]:

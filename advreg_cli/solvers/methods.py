@@ -18,6 +18,7 @@ from .fit import Fit
 from .interior_point import interior_guesses
 from .kernel_newton import kernel_newton
 from .l1_rounds import l1_rounds
+from .least_squares import EVEN_COLUMNS
 from .problem import Loss, Problem
 from .working_set import WorkingSet
 
@@ -31,8 +32,7 @@ RANK_DAMPING = 1e-14
 CVXPY_ENTRIES = 500_000
 # The factor between the strengths from which a tiny one is approached.
 STRENGTH_STEP = 30
-# A hint names the units of the columns if their lengths differ by this factor, and the strength below this share.
-UNEVEN_COLUMNS = 1e4
+# A hint blames the strength below this share of the zero strength.
 TINY_SHARE = 1e-4
 
 
@@ -179,8 +179,7 @@ class PenalisedSolver(ABC):
 
     def hint(self, share: float) -> str:
         """What is likely to have stopped a fit at this share of the zero strength, and its remedy."""
-        norms = self.data.design.column_norms
-        if norms.max() > UNEVEN_COLUMNS * norms.min(initial=math.inf, where=norms > 0):
+        if self.data.design.column_spread > EVEN_COLUMNS:
             return "The columns differ widely in size. Standardise them, or give each a budget near its spread."
         if share < TINY_SHARE:
             return f"That is only {share:.0e} of the value that makes all coefficients zero. Use a larger one."

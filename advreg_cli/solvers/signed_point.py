@@ -166,6 +166,8 @@ class SignedPoint:
         per_size = self.threshold_per_size(softness) if softness else self.loss.radii_squared
         threshold = per_size * size + self.signed_sum + self.loss.penalty
         expansion = self.norm.expand(self.theta[: self.m], size)
+        if not len(expansion.support):
+            raise ArithmeticError("every coefficient has left the support")
         support = np.concatenate((expansion.support, self.free)) if len(self.free) else expansion.support
         hessian = self._hessian(expansion, support, per_size, threshold / size if self.loss.q > 1 else 0.0)
         descent = (self.residual_products + size * self.sign_products)[support]

@@ -16,6 +16,7 @@ from .data import Point
 from .norm_models import gradient_signs
 from .signed_point import SignedPoint
 
+# About ten steps are usual. After this many, the interior point is surer.
 MAX_STEPS = 50
 # Solves that one step may spend on correcting the signs of β. They make no pass over the rows.
 COLUMN_SOLVES = 6
@@ -113,10 +114,8 @@ def _line_search(before: SignedPoint, after: SignedPoint, softness: float) -> fl
 
     # How far each row is beyond the band's upper and lower edge, and how fast that changes.
     edges, sides = softness * before.radii[changing], np.array([[1.0], [-1.0]])
-    beyond, rates = (
-        (sides * before.residual[changing] - edges * size).ravel(),
-        (sides * dr[changing] - edges * dt).ravel(),
-    )
+    beyond = (sides * before.residual[changing] - edges * size).ravel()
+    rates = (sides * dr[changing] - edges * dt).ravel()
     crossings = -beyond / rates
     crossed = ((crossings >= 0) & (crossings < 1)).nonzero()[0]
     crossed = crossed[crossings[crossed].argsort()]

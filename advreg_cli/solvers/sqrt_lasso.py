@@ -22,6 +22,7 @@ from .fit import Fit
 from .lasso import LassoSolver
 from .least_squares import REFINEMENTS
 
+# Two to five fits are usual, and bisection needs no more than this.
 MAX_FITS = 60
 # The closed form holds only while the signs do, so λ is lowered by at most this factor at a time.
 MAX_FALL = 10
