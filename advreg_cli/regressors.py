@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from typing import Self, TypeAlias
@@ -24,6 +25,9 @@ from .input_checks import flag, number_at_least, refuse_misleading_array, whole_
 from .progress import progress_bar
 
 Splitter: TypeAlias = int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]]
+
+# scikit-learn's checks swap the warning filters. Two threads that did so at once would leave them changed.
+_validation_lock = threading.Lock()
 
 
 class _AdversarialModel(RegressorMixin, BaseEstimator):
@@ -109,7 +113,8 @@ class _AdversarialModel(RegressorMixin, BaseEstimator):
         for name, values in (("X", X), ("y", options.get("y"))):
             refuse_misleading_array(name, values)
         try:
-            return validate_data(self, X, accept_sparse=("csc", "csr"), dtype=np.float64, **options)
+            with _validation_lock:
+                return validate_data(self, X, accept_sparse=("csc", "csr"), dtype=np.float64, **options)
         except ValueError as error:
             raise InputError(str(error)) from None
 

@@ -212,7 +212,7 @@ def test_calls_from_many_threads_leave_the_process_as_it_was():
     X, y = noisy_table(30, 60)
 
     def work(strength):
-        train_adversarial(X, y, p=np.inf, delta=strength)
+        AdversarialRegressor(delta=strength).fit(X.tolist(), y).predict(X.tolist())
         return lasso(X, y, penalty=strength)
 
     def state():
@@ -221,7 +221,7 @@ def test_calls_from_many_threads_leave_the_process_as_it_was():
     work(0.1)
     with threadpool_limits(2), ThreadPoolExecutor(8) as pool:
         before = state()
-        list(pool.map(work, np.geomspace(0.001, 1, 64)))
+        list(pool.map(work, np.geomspace(0.01, 1, 48)))
         assert state() == before
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import scipy.sparse
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import LassoCV, LinearRegression, RidgeCV
 from sklearn.model_selection import GroupKFold, KFold, cross_val_score
@@ -58,6 +59,14 @@ def test_the_search_crosses_a_plateau_on_wide_data():
     X[:, :10] *= 1e5
     # The noise has the variance 0.01, and the mean alone leaves 9.
     assert least_risk(X, y, Adversarial(np.inf)) < 0.1
+
+
+def test_the_search_crosses_an_early_rise_on_wide_data():
+    """Thirty rare columns matter. The first few that enter a fit only make the held-out error worse."""
+    X = scipy.sparse.random(200, 600, density=0.02, random_state=0, format="csr")
+    y = X[:, :30] @ np.ones(30) + 0.05 * np.random.default_rng(0).standard_normal(200)
+    top = TrainingSet(X, y).zero_strength(Adversarial(np.inf))
+    assert least_risk(X, y, Adversarial(np.inf)) <= 1.01 * least_risk(X, y, Adversarial(np.inf), [top, top / 5])
 
 
 @pytest.mark.parametrize("seed", range(6))

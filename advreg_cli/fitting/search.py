@@ -27,6 +27,8 @@ CONVERGED = 1e-4
 ROUNDING = 1e-22
 # A plateau is not a minimum: overfitting shows only once the training error has fallen to this share.
 OVERFITTING_FALL = 0.95
+# On wide data, least squares cannot vouch for the small strengths, and many weak effects may show only late.
+OVERFITTING_FALL_IF_WIDE = 0.5
 # The chance that some column of pure noise passes for signal that the fit has not reached yet.
 FALSE_ALARM = 0.01
 # Strength 0 replaces the winner only if its error is at most this share of the winner's.
@@ -57,6 +59,7 @@ class Search:
         self.shares = weights / weights.sum()
         self.keeps_folds = 2 * len(splits) * stored_entries(data.X).nbytes <= KEPT_BYTES
         self.training_rows = min(len(train) for train, _ in splits)
+        self.is_tall = self.training_rows > data.m
         self.mean_alone = HeldOutErrors([fold.score_mean_alone() for fold in self.folds], self.shares)
         self.rounding = ROUNDING * self.mean_alone.risk(0.0)
         self.tried: dict[float, HeldOutErrors] = {}
@@ -108,7 +111,8 @@ class Search:
         rise = errors[-1].in_each_fold(self.delta) - errors[best].in_each_fold(self.delta)
         if rise.mean() <= rise.std() / math.sqrt(max(len(rise) - 1, 1)):  # within one standard error
             return False
-        if errors[-1].training_risk > OVERFITTING_FALL * errors[best].training_risk:
+        fall = OVERFITTING_FALL if self.is_tall else OVERFITTING_FALL_IF_WIDE
+        if errors[-1].training_risk > fall * errors[best].training_risk:
             return False
         return not self._has_signal_left() and not self._least_squares_beats(1.0)
 
@@ -120,8 +124,7 @@ class Search:
 
     def _least_squares_beats(self, share: float) -> bool:
         """With more rows than columns, small strengths end at least squares."""
-        is_tall = self.training_rows > self.data.m
-        return is_tall and self._least_squares.risk(self.delta) < share * min(self.risks) - self.rounding
+        return self.is_tall and self._least_squares.risk(self.delta) < share * min(self.risks) - self.rounding
 
     @cached_property
     def _least_squares(self) -> HeldOutErrors:
