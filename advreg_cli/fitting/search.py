@@ -25,10 +25,9 @@ PATIENCE = 3
 CONVERGED = 1e-4
 # Squared errors below this share of the target's variance are rounding error.
 ROUNDING = 1e-22
-# A plateau is not a minimum: overfitting shows only once the training error has fallen to this share.
-OVERFITTING_FALL = 0.95
-# On wide data, least squares cannot vouch for the small strengths, and many weak effects may show only late.
-OVERFITTING_FALL_IF_WIDE = 0.5
+# The held-out error can rest or rise a little before many weak effects show. So a rise counts as overfitting only
+# once this share is left of the way from the best fit's training error down to that of least squares.
+OVERFITTING_FALL = 0.5
 # The chance that some column of pure noise passes for signal that the fit has not reached yet.
 FALSE_ALARM = 0.01
 # Strength 0 replaces the winner only if its error is at most this share of the winner's.
@@ -111,10 +110,10 @@ class Search:
         rise = errors[-1].in_each_fold(self.delta) - errors[best].in_each_fold(self.delta)
         if rise.mean() <= rise.std() / math.sqrt(max(len(rise) - 1, 1)):  # within one standard error
             return False
-        fall = OVERFITTING_FALL if self.is_tall else OVERFITTING_FALL_IF_WIDE
-        if errors[-1].training_risk > fall * errors[best].training_risk:
+        if self._has_signal_left() or self._least_squares_beats(1.0):
             return False
-        return not self._has_signal_left() and not self._least_squares_beats(1.0)
+        lowest = self._least_squares.training_risk if self.is_tall and not self._least_squares.failed else 0.0
+        return errors[-1].training_risk - lowest <= OVERFITTING_FALL * (errors[best].training_risk - lowest)
 
     def _has_signal_left(self) -> bool:
         """Whether a column follows the residuals more closely than noise would, as one in small units can."""
