@@ -45,7 +45,7 @@ def random_sweep(seed):
 
 
 # An old matplotlib calls names that a new pyparsing has deprecated.
-@pytest.mark.filterwarnings("error", "ignore:.* deprecated - use")
+@pytest.mark.filterwarnings("error", "ignore:.* deprecated.* use")
 @pytest.mark.parametrize("seed", range(12))
 def test_a_random_sweep_gets_a_legible_figure(tmp_path, seed):
     results = advreg_cli.run(random_sweep(seed), out=tmp_path, jobs=1)

@@ -124,7 +124,7 @@ def test_dollar_signs_are_text_unless_math_is_asked_for(table):
 
 def test_characters_come_from_any_installed_font_or_get_a_note(table):
     with warnings.catch_warnings(action="error", category=UserWarning):
-        warnings.filterwarnings("ignore", ".* deprecated - use")  # pyparsing, under an old matplotlib
+        warnings.filterwarnings("ignore", ".* deprecated.* use")  # pyparsing, under an old matplotlib
         saved(figure(table, title=r"שלום $\beta$", math=True), "png")  # DejaVu Sans has Hebrew, and STIX has not
     with pytest.warns(UserWarning, match="no installed font has") as caught:
         saved(figure(table, title="\u0378 $x^2$", math=True), "png")  # Unicode assigns it to nothing
