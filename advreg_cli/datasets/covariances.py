@@ -5,6 +5,7 @@ Only `Dense` holds an m × m matrix.
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -13,6 +14,9 @@ import scipy
 from ..array_types import Matrix, Vector
 from ..theory.covariance_checks import checked_eigenvalues
 from .rotations import RandomRotation
+
+# A chain is drawn this many features at a time, as one matrix product, which is faster than one by one.
+CHAIN_BLOCK = 32
 
 
 class Covariance(Protocol):
@@ -85,18 +89,32 @@ class Chain:
     """ρ^|i − j|: the first feature is standard normal, and each next is ρ times the last plus √(1 − ρ²)·noise."""
 
     def __init__(self, m: int, rho: float) -> None:
+        self.rho = rho
         self.innovations = np.full(m, math.sqrt(1 - rho**2))
         self.innovations[0] = 1
         # The recursion is a bidiagonal system. LAPACK takes its diagonal as ones, and its second band from here.
         self.bands = np.full((2, m), -rho, order="F")
 
     def correlate(self, rows: Matrix) -> Matrix:
-        rows *= self.innovations
-        return scipy.linalg.lapack.dtbtrs(self.bands, rows.T, uplo="L", diag="U", overwrite_b=True)[0].T
+        weights = _chain_weights(self.rho)
+        for start in range(1, rows.shape[1], CHAIN_BLOCK):
+            # The last finished feature, and the noise of the next block.
+            known = rows[:, start - 1 : start + CHAIN_BLOCK]
+            width = known.shape[1]
+            known[:, 1:] = known @ weights[:width, : width - 1]
+        return rows
 
     def variance_along(self, v: Vector) -> float:
         loadings = self.innovations * scipy.linalg.lapack.dtbtrs(self.bands, v, uplo="L", trans="T", diag="U")[0]
         return float(loadings @ loadings)
+
+
+@lru_cache(maxsize=4)
+def _chain_weights(rho: float) -> Matrix:
+    """What one feature (row 0) and each later noise (the other rows) add to each feature of the next block."""
+    weights = np.triu(scipy.linalg.toeplitz(rho ** np.arange(CHAIN_BLOCK + 1)))
+    weights[1:] *= math.sqrt(1 - rho**2)
+    return weights[:, 1:]
 
 
 class Dense:
