@@ -74,7 +74,8 @@ class PreparedData:
         """The coefficients of all columns, and the intercept."""
         restored = np.zeros(self.width)
         restored[self.attacked] = coef[: len(self.divisors)] * (self.y_unit / self.x_unit) / self.divisors
-        restored[self.fixed_columns] = fixed_coef[int(self.intercept) :] * self.y_unit
+        if len(self.fixed_columns):
+            restored[self.fixed_columns] = fixed_coef[int(self.intercept) :] * self.y_unit
         restored += 0.0  # −0 becomes 0
         if not self.intercept:
             return restored, 0.0

@@ -136,7 +136,8 @@ class TrainingSet:
 
     def fit(self, method: Method, strength: float) -> Fit:
         """The certified fit at one strength. It does not depend on which other fits were made."""
-        return self.path(method, [strength])[0]
+        with self.threads():
+            return self.restore(method, self.solve(method, strength))
 
     def path(self, method: Method, strengths: Iterable[float]) -> list[Fit]:
         """A fit for each strength, in their order. Each is warm-started from that of the next larger one."""

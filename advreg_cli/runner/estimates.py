@@ -24,10 +24,6 @@ def _cost(job: Job) -> float:
     return job.estimator.cost * (FITS_IN_A_CROSS_VALIDATION if job.estimator.cross_validates else 1)
 
 
-def job_seconds(job: Job, realization: int) -> float:
-    return SECONDS_FOR_A_PREDICTION if realization == THEORY else _cost(job) * draw_seconds(job)
-
-
 def task_seconds(task: Task) -> float:
     if task.realization == THEORY:
         return SECONDS_FOR_A_PREDICTION * len(task.jobs)

@@ -9,7 +9,7 @@ from ..plugins import Plugin, PluginComponent
 from ..process_pool import Pool
 from .batches import TaskQueue
 from .cache import Cache
-from .estimates import job_seconds, task_bytes
+from .estimates import task_bytes
 from .jobs import Job, Task
 from .plan import Plan
 from .versions import numerics_version
@@ -49,15 +49,15 @@ def _fitting_at_once(size: int, pool: Pool) -> int:
 
 def execute(plan: Plan, tasks: list[Task], cache: Cache, pool: Pool, advance: Callable[[float], None]) -> None:
     """Run the tasks, and put their values into the plan and the cache. `advance` is told each share that is done."""
-    total_seconds = sum(job_seconds(job, task.realization) for task in tasks for job in task.jobs)
-    for at_once, group in _by_memory(tasks, pool):
-        queue = TaskQueue(group, at_once)
+    queues = {at_once: TaskQueue(group, at_once) for at_once, group in _by_memory(tasks, pool)}
+    total_estimate = sum(queue.total_estimate for queue in queues.values())
+    for at_once, queue in queues.items():
         while queue.tasks:
             workers = at_once if _needs_workers(queue, pool) else 1
             calls = zip(queue, itertools.repeat(numerics_version()))
             for outcome in pool.map(run_batch, calls, workers):
-                advance(_store(plan, cache, outcome.records) / total_seconds)
-                queue.take_back(outcome)
+                _store(plan, cache, outcome.records)
+                advance(queue.take_back(outcome) / total_estimate)
                 if workers < at_once and not outcome.finished:
                     break  # The work is slower than was thought, and may be worth workers after all.
 
@@ -85,14 +85,12 @@ def _plugins_of(job: Job) -> list[Plugin]:
     return [*(part.plugin for part in parts if isinstance(part, PluginComponent)), *job.measures]
 
 
-def _store(plan: Plan, cache: Cache, records: Iterable[Record]) -> float:
-    """Returns the estimated time of these records. Failures stay out of the cache."""
-    finished, expected_seconds = [], 0.0
+def _store(plan: Plan, cache: Cache, records: Iterable[Record]) -> None:
+    """Failures stay out of the cache."""
+    finished = []
     for number, realization, values, note in records:
         slot = plan.slots[number]
         slot.fill(realization, values, note)
-        expected_seconds += job_seconds(slot.job, realization)
         if values is not None:
             finished.append((slot.key_of(realization), realization, values, note))
     cache.write(finished)
-    return expected_seconds

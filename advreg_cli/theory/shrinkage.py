@@ -49,13 +49,10 @@ class ShrinkagePath:
     def __init__(self, population: Population, n: float) -> None:
         self.population, self.n, self.validity = population, n, Validity(n)
         self.least_kappa = least = self._interpolating_kappa()
-        # Each sum of a Shrinkage is made of these columns, times 1/(s + κ)².
-        self._weights = np.array(
-            [
-                (k, k * s, k * s * s, b, b * s, b * s * s, k * s / (s + least), k * s * s / (s + least))
-                for s, k, b in population.levels
-            ]
-        )
+        # Each sum of a Shrinkage is made of these rows, times 1/(s + κ)².
+        s, k, b = population.variances, population.counts, population.signals
+        ks, bs = k * s, b * s
+        self._weights = np.array([k, ks, ks * s, b, bs, bs * s, ks / (s + least), ks * s / (s + least)])
 
     def _interpolating_kappa(self) -> float:
         """The κ at which f = 1, or 0 if m ≤ n."""
@@ -77,7 +74,7 @@ class ShrinkagePath:
         # Measuring s + κ in this unit keeps its square within the range of floating point.
         unit = self.population.weakest + kappa
         ratios = unit / (self.population.variances + kappa)
-        k, ks, kss, b, bs, bss, kept, kept_s = np.dot(ratios * ratios, self._weights).tolist()
+        k, ks, kss, b, bs, bss, kept, kept_s = self._weights.dot(ratios * ratios).tolist()
         share = kappa / unit
         return Shrinkage(
             kappa=kappa,
