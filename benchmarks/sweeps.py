@@ -38,6 +38,8 @@ def main() -> None:
     compare_with_draws("isotropic data", {"model": "isotropic"}, 300, 10)
     compare_with_draws("12 settings of scaling, noise and signal", {"model": "isotropic"} | settings, 300, 10)
     compare_with_draws("a power-law spectrum", {"model": "gaussian", "spectrum": "i^-0.5", "beta": "i^-1"}, 300, 10)
+    rotated = {"model": "gaussian", "spectrum": "i^-0.5", "beta": "i^-1", "rotate": True}
+    compare_with_draws("a power-law spectrum in a random basis", rotated, 300, 10)
     compare_with_draws("AR(1) features", {"model": "ar1", "rho": 0.5}, 300, 10)
 
     large = config(
