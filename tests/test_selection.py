@@ -29,6 +29,15 @@ def test_a_tiny_clean_table_gives_its_coefficients(rows):
     assert AdversarialRegressor().fit(X, X @ [2, 3]).coef_ == pytest.approx([2, 3], abs=0.01)
 
 
+@pytest.mark.parametrize("method", METHODS, ids=str)
+def test_the_search_ends_on_an_exact_fit(method):
+    data = TrainingSet([[1], [2], [4], [7]], [2, 4, 8, 14])
+    validation = cross_validate(data, method, shuffled_folds(4, 4, 0))
+    assert data.fit(method, validation.strengths[validation.best]).coef == pytest.approx([2])
+    # Sixteen decades, which is all the digits there are.
+    assert len(validation.strengths) < 160
+
+
 def test_two_rows_or_a_constant_target_work_and_one_row_is_refused():
     assert AdversarialRegressor().fit([[0], [1]], [1, 2]).predict([[0.5]]) == pytest.approx(1.5)
     assert AdversarialRegressor().fit(np.eye(6), np.full(6, 0.1)).predict(np.eye(6)) == pytest.approx(0.1)

@@ -1,6 +1,7 @@
 """The search for the strength with the least cross-validated error."""
 
 import math
+import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeVar
@@ -19,12 +20,16 @@ POINTS_IN_THREE_DECADES = 30
 MANY_ROWS = 10_000
 MANY_ROWS_PER_COLUMN = 100
 COARSE_STEP = 3
-# The search looks this many steps past a minimum, and past a failed fit.
-PATIENCE = 3
+# The search goes at least this many steps past a minimum. On wide data each further one doubles its cost.
+STEPS_PAST_A_MINIMUM = 2
+# It gives up after this many failed fits in a row.
+MOST_FAILURES = 3
 # Fits have converged to least squares when their training error exceeds its by this share of the held-out error.
 CONVERGED = 1e-4
 # Squared errors below this share of the target's variance are rounding error.
 ROUNDING = 1e-22
+# Certificates cannot tell training errors below this share apart, so fits stop improving there.
+CERTIFIED_RESOLUTION = 1e-19
 # The held-out error can rest or rise a little before many weak effects show. So a rise counts as overfitting only
 # once this share is left of the way from the best fit's training error down to that of least squares.
 OVERFITTING_FALL = 0.5
@@ -79,7 +84,9 @@ class Search:
             share = remaining * (1 - (1 - STEP_SHARE) ** count)
             self._try([strength * ratio**step for step in range(count if strength else 1)], share)
             strength, remaining = strength * ratio**count, remaining - share
-            if strength == 0 or self._keeps_failing() or self._has_converged() or self._is_past_the_minimum():
+            if strength < sys.float_info.min or self._keeps_failing():
+                break
+            if self._has_converged() or self._is_past_the_minimum():
                 break
         if self._least_squares_beats(CLEARLY_BETTER):
             self._record(0.0, self._least_squares)
@@ -87,12 +94,12 @@ class Search:
         return self._result(sorted(self.tried))
 
     def _keeps_failing(self) -> bool:
-        return len(self.risks) >= PATIENCE and all(map(math.isinf, self.risks[-PATIENCE:]))
+        return len(self.risks) >= MOST_FAILURES and all(map(math.isinf, self.risks[-MOST_FAILURES:]))
 
     def _has_converged(self) -> bool:
         """Whether the fits are already those of least squares, so that smaller strengths change nothing."""
         training_risks = [errors.training_risk for errors in self.tried.values()]
-        tolerance = CONVERGED * min(self.risks) + self.rounding
+        tolerance = CONVERGED * min(self.risks) + CERTIFIED_RESOLUTION * self.mean_alone.risk(0.0)
         if training_risks[-1] <= tolerance:
             return True
         # Least squares is costly on large data, so it is asked for only when the training error has stopped falling.
@@ -105,7 +112,7 @@ class Search:
     def _is_past_the_minimum(self) -> bool:
         """Whether the fits overfit more and more, with nothing left to gain further down."""
         errors, best = list(self.tried.values()), self._best()
-        if len(errors) - 1 - best < PATIENCE or self.risks[-1] <= self.risks[-2] or errors[-1].failed:
+        if len(errors) - 1 - best < STEPS_PAST_A_MINIMUM or self.risks[-1] <= self.risks[-2] or errors[-1].failed:
             return False
         rise = errors[-1].in_each_fold(self.delta) - errors[best].in_each_fold(self.delta)
         if rise.mean() <= rise.std() / math.sqrt(max(len(rise) - 1, 1)):  # within one standard error
