@@ -187,14 +187,21 @@ class LeastSquares:
             diagonal = matrix.diagonal() + shift
             linalg.diagonal(matrix)[:] = diagonal
             factor, failed = scipy.linalg.lapack.dpotrf(matrix, lower=True, overwrite_a=True, clean=False)
-            reciprocal = 0.0
-            if not failed:
-                # Cholesky is blind to the units of the columns, so the estimate must be too.
-                # √size stands in for the 1-norm of the matrix with a unit diagonal.
-                unit = factor / np.sqrt(diagonal)[:, None]
-                reciprocal = scipy.linalg.lapack.dpocon(unit, len(unit) ** 0.5, uplo="L")[0]
-            self._last_factor = shift, factor, 1 / reciprocal if reciprocal > 0 else np.inf
+            self._last_factor = shift, factor, np.inf if failed else _condition(factor, diagonal, shift)
         return self._last_factor[1:]
+
+
+def _condition(factor: Matrix, diagonal: Vector, shift: float) -> float:
+    """An estimate of the condition number of a shifted Gram matrix, or `EXACT_CONDITION` if it is surely below that.
+
+    Cholesky is blind to the units of the columns, so this is for the matrix scaled to a unit diagonal.
+    """
+    # Its eigenvalues lie between shift/max(diagonal) and its size. LAPACK's estimate costs as much as the factor.
+    if len(diagonal) * diagonal.max() <= EXACT_CONDITION * shift:
+        return EXACT_CONDITION
+    unit = factor / np.sqrt(diagonal)[:, None]
+    reciprocal = scipy.linalg.lapack.dpocon(unit, len(unit) ** 0.5, uplo="L")[0]  # √size stands in for the 1-norm
+    return 1 / reciprocal if reciprocal > 0 else np.inf
 
 
 def filled_row_gram(design: "Design", basis: Matrix | None) -> Matrix:
