@@ -59,6 +59,14 @@ def test_offsets_do_not_move_a_centred_sweep(x_offset, y_offset):
     np.testing.assert_allclose(shifted, plain, rtol=1e-6)
 
 
+def test_the_hint_for_a_table_without_a_header_names_config_keys():
+    rows = houses()[["area", "age", "y"]].to_csv(header=False, index=False)
+    with pytest.raises(InputError) as refusal:
+        sweep(rows, {})
+    assert "`no_header: true` and `target: column3`" in refusal.value.hint
+    assert np.isfinite(sweep(rows, {"no_header": True, "target": "column3"})["risk"]).all()
+
+
 def test_gamma_needs_fourier_features_but_a_stored_config_runs_again():
     with pytest.raises(InputError, match=r"gamma.*Fourier"):
         sweep(houses(), {"gamma": 2})

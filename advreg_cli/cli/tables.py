@@ -150,12 +150,11 @@ def predict(
     sheet: SheetName = "",
 ) -> None:
     """Print a saved model's prediction for each row of a table, as CSV."""
-    from ..tables.model_rows import open_sheet
     from ..tables.saved_model import load_model
 
     model = load_model(model_path)
     options = ReadOptions(no_header=no_header, decimal=decimal.value, encoding=encoding, sheet=sheet)
-    cells = open_sheet(table, None, model.inputs, options)
+    cells = model.open_sheet(table, options)
     with _saying(cells.notes):
         predictions = model.predict_sheet(cells, fill_missing)
     sys.stdout.write("\n".join(["prediction", *map(repr, predictions.tolist())]) + "\n")
@@ -191,7 +190,6 @@ def attack(
 ) -> None:
     """Measure a saved model's error on a table under the worst attack, and show where the damage comes from."""
     from ..tables.attack import Attack, find_flips, labelled_rows
-    from ..tables.model_rows import open_sheet
     from ..tables.saved_model import load_model
     from ..tables.threat import Threat
     from .attack_report import attacks_as_json, print_attacks
@@ -211,7 +209,7 @@ def attack(
         encoding=encoding,
         sheet=sheet,
     )
-    cells = open_sheet(table, model.target, model.inputs, options)
+    cells = model.open_sheet(table, options, with_target=True)
     with _saying(cells.notes):
         labelled = labelled_rows(cells, model, options, weights)
 

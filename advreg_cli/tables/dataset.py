@@ -30,6 +30,8 @@ class Dataset:
     weights: Vector | None = None
     weights_column: str | None = None
     fill_missing: bool = False
+    # How many columns the table had, if it had no header.
+    unnamed_columns: int | None = None
 
     @property
     def features(self) -> list[str]:
@@ -72,6 +74,7 @@ def build_dataset(sheet: Sheet, target: str, options: ReadOptions, weights: str 
         weights=None if weights_at is None else weights_of(sheet, weights_at, required[weights_at][rows]),
         weights_column=None if weights_at is None else sheet.names[weights_at],
         fill_missing=options.fill_missing,
+        unnamed_columns=len(sheet.names) if options.no_header else None,
     )
 
 

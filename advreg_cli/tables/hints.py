@@ -24,6 +24,7 @@ def as_config_keys(message: str) -> str:
         is_list = _DEFAULTS[option["name"]] == ()
         return f"`{option['name']}: [{option['value']}]`" if is_list else f"`{option['name']}: {option['value']}`"
 
+    message = re.sub(r"--target (column\d+)", r"`target: \1`", message)
     return _OPTION.sub(restate, message).replace("]` `drop: [", ", ").replace("` `", "` and `")
 
 

@@ -14,11 +14,11 @@ from ..errors import InputError
 from .cells import Labels
 from .columns import Problems
 from .hints import as_keywords
-from .inputs import Input, continuous_features, feature_names, feature_slices
+from .inputs import Input, InputKind, continuous_features, feature_names, feature_slices
 from .missing import empty_rows, gaps_by_column, missing_value_error, note_filling
-from .model_rows import open_sheet, read_inputs
+from .model_rows import read_inputs
 from .options import ReadOptions
-from .readers import TableSource
+from .readers import TableSource, read_sheet
 from .sheet import Sheet
 from .threat import Threat, Units
 
@@ -56,6 +56,8 @@ class Model:
     means: Vector
     fill_missing: bool = False
     weights_column: str | None = None
+    # How many columns the training table had, if it had no header.
+    unnamed_columns: int | None = None
 
     def __repr__(self) -> str:
         return f"<Model of {self.target!r} on {len(self.inputs)} column(s), p={self.p:g}, delta={self.delta:g}>"
@@ -116,13 +118,29 @@ class Model:
         """
         options = ReadOptions(decimal=decimal, encoding=encoding, sheet=sheet, no_header=no_header)
         try:
-            rows = open_sheet(table, None, self.inputs, options)
+            rows = self.open_sheet(table, options)
             predictions = self.predict_sheet(rows, fill_missing)
         except InputError as error:
             raise InputError(error.message, as_keywords(error.hint)) from None
         for note in rows.notes:
             warnings.warn(as_keywords(note), stacklevel=2)
         return predictions
+
+    def open_sheet(self, table: TableSource, options: ReadOptions, *, with_target: bool = False) -> Sheet:
+        """The sheet of a table that should have this model's inputs."""
+        names = [source.column for source in self.inputs]
+        categorical = tuple(source.column for source in self.inputs if source.kind is InputKind.CATEGORIES)
+        sheet = read_sheet(table, self.target if with_target else None, replace(options, encode=categorical), names)
+        if options.no_header and self.unnamed_columns is not None:
+            # Columns are known only by their place, so one more or less would put others in the place of the inputs.
+            width = len(sheet.names)
+            if width != self.unnamed_columns and (with_target or width != len(names)):
+                alternative = "" if with_target else f", or only the {len(names)} input(s) of the model"
+                raise InputError(
+                    f"{sheet.source} has {width} column(s) and no header, so it is unclear which is which.",
+                    f"Give it all {self.unnamed_columns} columns of the training table{alternative}, in order.",
+                )
+        return sheet
 
     def predict_sheet(self, sheet: Sheet, fill_missing: bool = False) -> Vector:
         """One prediction for each row. Unless gaps are filled, it is NaN for a blank row between others."""

@@ -1,7 +1,7 @@
 """The rows of a new table, read as a fitted model read its training rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from .cells import Labels
 from .columns import Problems
 from .dates import days
 from .inputs import Input, InputKind
-from .options import ReadOptions, some
-from .readers import TableSource, read_sheet
+from .options import some
 from .sheet import Sheet, numbered_name
 
 
@@ -51,12 +50,6 @@ class InputColumns:
                 f"{self.sheet.source}, column {source.column!r}: the model has not seen {some(unseen)}, "
                 f"and scores {count:,} row(s) as the average category"
             )
-
-
-def open_sheet(table: TableSource, target: str | None, inputs: Sequence[Input], options: ReadOptions) -> Sheet:
-    """The sheet of a table that should have these inputs."""
-    categorical = tuple(source.column for source in inputs if source.kind is InputKind.CATEGORIES)
-    return read_sheet(table, target, replace(options, encode=categorical), [source.column for source in inputs])
 
 
 def read_inputs(sheet: Sheet, inputs: Sequence[Input], problems: Problems) -> InputColumns:

@@ -32,7 +32,7 @@ def model_as_json(model: Model) -> Stored:
     def columns_of(kind: InputKind) -> list[str]:
         return [source.column for source in model.inputs if source.kind is kind]
 
-    return {
+    stored: Stored = {
         "format_version": FORMAT_VERSION,
         "target": model.target,
         "coefficients": by_feature(model.coef),
@@ -51,6 +51,9 @@ def model_as_json(model: Model) -> Stored:
         "fill_missing": model.fill_missing,
         "weights": model.weights_column,
     }
+    if model.unnamed_columns is not None:
+        stored["unnamed_columns"] = model.unnamed_columns
+    return stored
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -138,4 +141,5 @@ def _model_from_json(stored: Stored) -> Model:
         means=finite_array("means", means, 1) if fill_missing else means,
         fill_missing=fill_missing,
         weights_column=None if stored["weights"] is None else str(stored["weights"]),
+        unnamed_columns=int(stored["unnamed_columns"]) if "unnamed_columns" in stored else None,
     )

@@ -101,6 +101,7 @@ class Study:
             means=training.means,
             fill_missing=data.fill_missing,
             weights_column=data.weights_column,
+            unnamed_columns=data.unnamed_columns,
         )
 
     def as_contrasts(self, coef: Vector, intercept: float) -> tuple[Vector, float]:
