@@ -194,6 +194,12 @@ def test_the_end_of_interpolation():
     assert fit(table, "--p", 2, "--delta", 1.1 * end)["r2"] < 1 - 1e-7
 
 
+def test_the_end_of_interpolation_is_not_sought_where_it_is_slow():
+    X = np.random.default_rng(0).standard_normal((120, 120))
+    table = pd.DataFrame(X).add_prefix("x").assign(y=X.sum(axis=1))
+    assert fit(table, "--p", 2, "--delta", 0.1)["interpolation_delta"] is None
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [

@@ -34,6 +34,7 @@ def test_a_table_without_a_header_may_lack_its_target():
         assert predict(rows, "--no-header") == pytest.approx([23])
 
 
+@pytest.mark.filterwarnings("ignore:t.csv")
 def test_columns_without_a_header_are_not_taken_for_their_neighbours():
     save("8,1,2,7\n8,4,0,1\n9,0,3,5\n16,5,2,2\n")  # As above, with a last column to drop.
     command("fit", "t.csv", "--no-header", "--target", "1", "--drop", "column4", "--delta", 0, "--save", "m.json")

@@ -29,6 +29,8 @@ LARGEST_ATTACK = 1e20
 CHEAP_INTERPOLATION_ROWS = 100
 # With many more rows than columns, one least-squares fit settles it. That is cheap up to this many columns.
 CHEAP_LEAST_SQUARES_COLUMNS = 1000
+# Within this share of a square table, interpolation ends at so small a δ that the fits there are many times slower.
+NEARLY_SQUARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -169,7 +171,7 @@ class Study:
         is_cheap = (
             n <= CHEAP_INTERPOLATION_ROWS
             or m <= min(n / 2, CHEAP_LEAST_SQUARES_COLUMNS)
-            or np.count_nonzero(model.coef) >= min(n, m) / 2
+            or (np.count_nonzero(model.coef) >= min(n, m) / 2 and abs(m - n) > NEARLY_SQUARE * n)
         )
         if not is_cheap:
             return None
