@@ -86,3 +86,11 @@ def test_refusals():
         attack(houses(), "--rows", "worst.csv", "--delta", 1, "--delta", 2)
     with pytest.raises(InputError, match="would be overwritten"):
         command("attack", "m.json", save(houses()), "--rows", "m.json")
+
+
+@pytest.mark.parametrize("name", ["worst.parquet", "worst.xlsx", "worst.csv.gz"])
+def test_rows_are_not_written_under_the_name_of_another_format(name):
+    fit(houses(), "--delta", 0.02)
+    with pytest.raises(InputError, match="written as CSV"):
+        attack(houses(), "--rows", name)
+    assert not Path(name).exists()

@@ -15,6 +15,7 @@ from ..parsing import read_number
 from ..tables.options import ReadOptions
 from .output import AsJson, print_json, say, say_notes
 
+CSV_ENDINGS = (".csv", ".txt", "")
 FIGURE_ENDINGS = (".pdf", ".png", ".svg")
 LARGEST_RADIUS = 1e100
 
@@ -195,6 +196,8 @@ def attack(
     from .attack_report import attacks_as_json, print_attacks
 
     _check_outputs([table, model_path], [rows])
+    if rows and rows.suffix.casefold() not in CSV_ENDINGS:
+        raise InputError(f"--rows {rows}: the rows are written as CSV, so the name must end in .csv or .txt.")
     model = load_model(model_path).facing(Threat(_budgets(budgets), fixed or ()), None if p is None else _norm(p))
     flips = find_flips(model, flip or ())
     factors = (1,) if rows else (0.5, 1, 2)

@@ -54,7 +54,7 @@ def plot_path(path: Path, study: Study, model: Model, attack: float) -> list[str
         error_axes, trade_off_axes = top.subplots(1, 2)
         _draw_errors(error_axes, curve, search.mean_alone, model.delta, attack if study.movable.any() else None)
         _draw_trade_off(trade_off_axes, curve, chosen)
-        _draw_coefficients(bottom.subplots(), radii, coefs * study.deviations, model, model.coef * study.deviations)
+        _draw_coefficients(bottom.subplots(), radii, coefs * study.deviations, study, model)
         for axes in figure.axes:
             set_round_ticks(axes.xaxis)
             set_round_ticks(axes.yaxis)
@@ -94,9 +94,11 @@ def _draw_trade_off(axes: Axes, curve: HeldOutCurve, chosen: HeldOutCurve) -> No
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
 
 
-def _draw_coefficients(axes: Axes, radii: Vector, effects: Matrix, model: Model, chosen_effects: Vector) -> None:
+def _draw_coefficients(axes: Axes, radii: Vector, effects: Matrix, study: Study, model: Model) -> None:
     """Names the columns with the largest effect in the chosen model. Others that ever enter are grey."""
+    chosen_effects = model.coef * study.deviations
     used = np.count_nonzero(chosen_effects)
+    total = len(model.coef) - len(study.contrasts)  # A baseline category has no coefficient of its own.
     named = np.argsort(-np.abs(chosen_effects), kind="stable")[: min(used, NAMED_COLUMNS)]
     peaks = np.abs(effects).max(axis=0, initial=0)
     peaks[named] = 0
@@ -115,7 +117,7 @@ def _draw_coefficients(axes: Axes, radii: Vector, effects: Matrix, model: Model,
         xscale="log",
         xlabel=RADIUS_LABEL,
         ylabel="coefficient × standard deviation",
-        title=f"(c) coefficients: {used:,} of {len(features):,} are non-zero in this model",
+        title=f"(c) coefficients: {used:,} of {total:,} are non-zero in this model",
     )
     axes.autoscale_view()
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))

@@ -77,9 +77,12 @@ def load_model(path: str | PathLike[str]) -> Model:
 
     Examples
     --------
-    >>> model = load_model("model.json")  # doctest: +SKIP
-    >>> model.predict({"area": [72, 110], "kind": ["flat", "house"]})  # doctest: +SKIP
-    array([273.6, 415.4])
+    >>> import subprocess, sys
+    >>> np.savez("houses.npz", area=[50, 60, 80, 95], price=[150, 180, 240, 285])
+    >>> command = "-m advreg_cli fit houses.npz --target price --budget area=1 --save model.json"
+    >>> done = subprocess.run([sys.executable, *command.split()], capture_output=True, check=True)
+    >>> load_model("model.json").predict({"area": [72, 110]}).round()
+    array([216., 330.])
     """
     hint = "Make one with: advreg fit TABLE --target COLUMN --save MODEL"
     try:
