@@ -15,7 +15,6 @@ from ..parsing import read_number
 from ..tables.options import ReadOptions
 from .output import AsJson, print_json, say, say_notes
 
-CSV_ENDINGS = (".csv", ".txt", "")
 FIGURE_ENDINGS = (".pdf", ".png", ".svg")
 LARGEST_RADIUS = 1e100
 
@@ -191,13 +190,16 @@ def attack(
 ) -> None:
     """Measure a saved model's error on a table under the worst attack, and show where the damage comes from."""
     from ..tables.attack import Attack, find_flips, labelled_rows
+    from ..tables.readers import NOT_PLAIN_TEXT
     from ..tables.saved_model import load_model
     from ..tables.threat import Threat
     from .attack_report import attacks_as_json, print_attacks
 
     _check_outputs([table, model_path], [rows])
-    if rows and rows.suffix.casefold() not in CSV_ENDINGS:
-        raise InputError(f"--rows {rows}: the rows are written as CSV, so the name must end in .csv or .txt.")
+    if rows and rows.suffix.casefold() in NOT_PLAIN_TEXT:
+        raise InputError(
+            f"--rows {rows}: the rows are written as CSV, not in that format.", "Use a name that ends in .csv."
+        )
     model = load_model(model_path).facing(Threat(_budgets(budgets), fixed or ()), None if p is None else _norm(p))
     flips = find_flips(model, flip or ())
     factors = (1,) if rows else (0.5, 1, 2)

@@ -24,6 +24,7 @@ NOT_READ = (
     *(".ods", ".xlsb", ".numbers", ".npy", ".json", ".jsonl", ".pdf", ".feather", ".arrow", ".pkl"),
     *(".dta", ".sav", ".sas7bdat", ".rds", ".rda", ".rdata", ".mat", ".h5", ".tar", ".tgz", ".7z", ".rar"),
 )
+NOT_PLAIN_TEXT = (*WORKBOOKS, *PARQUET, ".npz", *NOT_READ, *DECOMPRESSORS)
 
 
 class DataFrame(Protocol):
