@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import warnings
 from contextlib import chdir
 from importlib import import_module
 
@@ -24,6 +25,7 @@ HEADER = "| What is measured | Compared with | advreg | Baseline | Baseline ÷ a
 
 def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    warnings.filterwarnings("ignore", ".* held a different table")
     for name in sys.argv[1:] or NAMES:
         if name not in NAMES:
             sys.exit(f"There is no benchmark {name!r}. Choose from: {', '.join(NAMES)}.")
