@@ -101,4 +101,4 @@ class Ridge(Method[RidgeSolver]):
         return RidgeSolver(data.design, data.y, data.fixed, data.weights)
 
     def zero_strength(self, solver: RidgeSolver, data: PreparedData) -> float:
-        return RIDGE_SHRINKS_ALL * float(data.column_lengths @ data.column_lengths) / data.design.n
+        return RIDGE_SHRINKS_ALL * float(data.design.column_norms @ data.design.column_norms) / data.design.n

@@ -1,7 +1,6 @@
 """The centred and scaled problem that the solvers see, and the way back to the user's units."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
@@ -80,16 +79,6 @@ class PreparedData:
         if not self.intercept:
             return restored, 0.0
         return restored, float(fixed_coef[0] * self.y_unit + self.y_mean - self.means @ restored)
-
-    @cached_property
-    def column_lengths(self) -> Vector:
-        """The Euclidean length of each column of the design."""
-        X = self.design.X
-        if isinstance(X, np.ndarray):
-            return np.sqrt(np.einsum("ij,ij->j", X, X))
-        if self.intercept:
-            return centre_columns(X).deviations * math.sqrt(self.design.n)
-        return np.sqrt(X.power(2).sum(axis=0))
 
 
 def _take_columns(X: DataMatrix, columns: Indices) -> DataMatrix:

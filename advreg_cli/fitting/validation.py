@@ -96,7 +96,7 @@ class Fold:
         """
         assert self._last_fit is not None
         prepared = self.training.prepared
-        residuals, lengths = self._residuals(self._last_fit), prepared.column_lengths
+        residuals, lengths = self._residuals(self._last_fit), prepared.design.column_norms
         if prepared.weights is not None:
             residuals = residuals * prepared.weights
         varying = lengths > 0
